@@ -1,0 +1,3 @@
+from comparer.cli import run
+
+run()

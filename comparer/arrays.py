@@ -1,0 +1,44 @@
+"""Array types, and the threads that work on them."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
+
+
+def thread_count() -> int:
+    """The CPUs that this process may use, or COMPARER_THREADS if that is fewer."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    allowed = len(affinity(0)) if affinity else os.cpu_count() or 1
+    asked = os.environ.get("COMPARER_THREADS", "")
+    return max(1, min(allowed, int(asked))) if asked.isdecimal() else allowed
+
+
+def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> list[_Out]:
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C need not wait for a long sort
+
+
+def ends_of_runs(values: NDArray[Any]) -> Bools:
+    """True on the last of each run of equal values."""
+    ends = np.ones(len(values), dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=ends[:-1])
+    return ends
+
+
+def ratio(top: Floats | float, bottom: Floats | float) -> Floats:
+    """top / bottom, undefined (NaN) where bottom is 0."""
+    return np.asarray(top / np.where(bottom == 0, np.nan, bottom), dtype=np.float64)

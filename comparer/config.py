@@ -1,0 +1,45 @@
+"""Settings from a TOML file, under those given directly."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from comparer.errors import ComparerError
+from comparer.option_values import ModelFile
+from comparer.settings import OPERATING_POINTS, Settings, check_together, read_options
+
+PYPROJECT = Path("pyproject.toml")
+
+
+def make_settings(given: Mapping[str, Any], config: Path | None = None) -> Settings:
+    direct = read_options(given)
+    stored = _read(config) if config else {}
+    overridden = set(direct)
+    if overridden.intersection(OPERATING_POINTS):
+        overridden.update(OPERATING_POINTS)
+    kept = {name: value for name, value in stored.items() if name not in overridden}
+    source = config if stored else None
+    return check_together(Settings(**direct, **kept, config=source, from_config=frozenset(kept)))
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(file.read_text("utf-8-sig"))
+    except OSError as error:
+        raise ComparerError(f"{file}: cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise ComparerError(f"{file}: not valid TOML: {error}.") from None
+    if file.name == PYPROJECT.name or isinstance(table.get("tool"), dict):
+        table = table.get("tool", {}).get("comparer", {})
+    values = read_options({key.replace("-", "_"): each for key, each in table.items()}, f"{file}: ")
+    return {name: _beside(file.parent, value) for name, value in values.items()}
+
+
+def _beside(folder: Path, value: Any) -> Any:
+    if isinstance(value, Path):
+        return folder / value
+    if isinstance(value, ModelFile):
+        return replace(value, path=folder / value.path)
+    return tuple(_beside(folder, each) for each in value) if isinstance(value, tuple) else value

@@ -1,0 +1,414 @@
+"""The result as data. Every format is written from it, and the JSON and its schema mirror it.
+
+Stored results must keep opening: add fields with defaults, and change nothing else without
+raising SCHEMA and migrating in `stored.py`. In sentences, users' text stands between backticks.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+SCHEMA = 1
+
+Outcome = Literal["better", "non_inferior", "equivalent", "inconclusive", "mixed", "worse"]
+# Strict JSON has no infinity.
+Score = float | Literal["inf", "-inf"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its interval; null where undefined."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Area(Estimate):
+    baseline: float
+    """What a random ranking gets."""
+
+
+@dataclass(frozen=True)
+class AveragePrecision(Area):
+    lift: float
+
+
+@dataclass(frozen=True)
+class PartialArea(Area):
+    """`value` is the mean recall over the interval of false-positive rates."""
+
+    raw: float
+    mcclish: float
+    raw_interval: list[float]
+    mcclish_interval: list[float]
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    """Candidate minus reference."""
+
+    p_value: float | None
+    undefined_resamples: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    message: str
+    level: Literal["warning", "note"] = "warning"
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Rows left out for want of one model's score or, where `model` is null, of a label."""
+
+    model: str | None
+    positives: int
+    negatives: int
+    unlabelled: int
+
+
+@dataclass(frozen=True)
+class Data:
+    """`rows` and `positives` count rows. The rest is weighted."""
+
+    rows: int
+    positives: int
+    prevalence: float
+    population: float
+    restated_prevalence: float | None
+    units: int
+    positive_units: int
+    negative_units: int
+    dropped: list[Dropped]
+
+
+@dataclass(frozen=True)
+class Input:
+    file: str
+    sha256: str
+    roles: dict[str, str]
+    inferred: list[str]
+    """The roles that no option named."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    values: list[str]
+    source: Literal["default", "config", "given"]
+
+
+@dataclass(frozen=True)
+class Confusion:
+    tp: Estimate
+    fp: Estimate
+    fn: Estimate
+    tn: Estimate
+    flagged: float
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The shortest number that flags the same rows; an interval, if it was found on the data."""
+
+    value: Score
+    low: Score | None
+    high: Score | None
+
+
+@dataclass(frozen=True)
+class Metrics:
+    roc_auc: Area
+    average_precision: AveragePrecision
+    partial_auc: PartialArea
+    precision: Estimate | None = None
+    recall: Estimate | None = None
+    false_alerts_per_1000: Estimate | None = None
+    precision_at_reference_recall: Estimate | None = None
+    expected_cost: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    lower_is_positive: bool
+    threshold: Score | None
+    rounded_threshold: Threshold | None
+    matching_threshold: Threshold | None
+    """Under stated thresholds: the one that reaches the reference's recall."""
+    metrics: Metrics
+    confusion: Confusion | None
+
+
+@dataclass(frozen=True)
+class DeLong:
+    z: float | None
+    p_value: float | None
+
+
+@dataclass(frozen=True)
+class Guard:
+    name: str
+    description: str
+    difference: Difference
+    judged: bool
+    shown_worse: bool
+
+
+@dataclass(frozen=True)
+class Candidate:
+    candidate: str
+    outcome: Outcome
+    decided_on: str
+    explanation: str
+    differences: dict[str, Difference]
+    cases_found: Estimate | None
+    """True cases found at the operating point, beyond the reference's."""
+    delong: DeLong | None
+    guards: list[Guard]
+    positives_needed: int | None
+
+
+@dataclass(frozen=True)
+class Rule:
+    metric: str
+    why: str
+    margin: float | None
+    confidence: float
+    operating_point: str | None
+    labels: dict[str, str]
+    """Each metric's name in prose, in the order shown."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    model: str
+    tied_with_best: bool
+
+
+@dataclass(frozen=True)
+class Gate:
+    require: str
+    passed: bool
+    misses: dict[str, str]
+    message: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The verdict, and all that it rests on."""
+
+    schema: int
+    version: str
+    data: Data
+    reference: str
+    recommended: str
+    featured: str
+    """The candidate that page one is about."""
+    headline: str
+    rule: Rule
+    models: list[Model]
+    comparisons: list[Candidate]
+    ranking: list[Standing]
+    gate: Gate | None
+    findings: list[Finding]
+    inputs: list[Input]
+    settings: list[Setting]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Thinned for drawing."""
+
+    fpr: list[float]
+    recall: list[float]
+    precision: list[float]
+
+
+@dataclass(frozen=True)
+class Curves:
+    conclusion: str
+    fpr_interval: list[float]
+    models: dict[str, Curve]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How many more cases a candidate finds than the reference, at each workload."""
+
+    shape: Literal["ahead", "behind", "crosses", "no_difference_shown"]
+    crossovers: list[float]
+    conclusion: str
+    cases: list[Estimate]
+
+
+@dataclass(frozen=True)
+class Workload:
+    workloads: list[float]
+    found: dict[str, list[float]]
+    leads: dict[str, Lead]
+    disagreement: str | None
+
+
+@dataclass(frozen=True)
+class Stops:
+    """One model's cut at each of the explorer's workloads."""
+
+    threshold: list[Score]
+    tp: list[float]
+    fp: list[float]
+
+
+@dataclass(frozen=True)
+class Explorer:
+    workloads: list[float]
+    start: int
+    nearby: list[int]
+    models: dict[str, Stops]
+
+
+@dataclass(frozen=True)
+class Overlap:
+    both: float
+    only_candidate: float
+    only_reference: float
+    neither: float
+
+
+@dataclass(frozen=True)
+class Changes:
+    conclusion: str
+    overlaps: dict[str, Overlap]
+
+
+@dataclass(frozen=True)
+class Slice:
+    value: str
+    rows: int
+    positives: int
+    prevalence: float
+    judged: bool
+    differences: dict[str, dict[str, Difference]]
+    """By candidate, then by metric."""
+    worse: dict[str, list[str]]
+    """By candidate: the metrics shown worse."""
+
+
+@dataclass(frozen=True)
+class Slices:
+    column: str
+    is_guard: bool
+    conclusion: str
+    metrics: list[str]
+    slices: list[Slice]
+
+
+@dataclass(frozen=True)
+class Period:
+    label: str
+    rows: int
+    positives: int
+    prevalence: float
+    judged: bool
+    average_precision: dict[str, float | None]
+    restated_average_precision: dict[str, float | None]
+    roc_auc: dict[str, float | None]
+    differences: dict[str, Difference]
+    """By candidate, in restated average precision."""
+
+
+@dataclass(frozen=True)
+class Periods:
+    column: str
+    conclusion: str
+    common_prevalence: float
+    periods: list[Period]
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    brier: Area
+    log_loss: Area
+    miscalibrated: bool
+    mean_score: float
+    predicted: list[float]
+    observed: list[float]
+    differences: dict[str, Difference]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    conclusion: str
+    models: dict[str, Calibrated]
+
+
+@dataclass(frozen=True)
+class Distribution:
+    edges: list[float]
+    positives: list[float]
+    negatives: list[float]
+    median_positive: Score
+    median_negative: Score
+
+
+@dataclass(frozen=True)
+class Distributions:
+    conclusion: str
+    models: dict[str, Distribution]
+
+
+@dataclass(frozen=True)
+class DecisionCurve:
+    risks: list[float]
+    flag_all: list[float]
+    net_benefit: dict[str, list[float]]
+
+
+@dataclass(frozen=True)
+class Cost:
+    conclusion: str
+    flag_all: float
+    flag_none: float
+    break_even_risk: float
+    decision_curve: DecisionCurve | None
+
+
+@dataclass(frozen=True)
+class Restated:
+    conclusion: str
+    measured: dict[str, Metrics]
+
+
+@dataclass(frozen=True)
+class Record:
+    title: str
+    declared: dict[str, str]
+    undeclared: list[str]
+    must_stay_true: list[str]
+    command: str | None
+    created: str | None
+
+
+@dataclass(frozen=True)
+class Sections:
+    curves: Curves
+    workload: Workload
+    explorer: Explorer
+    changes: Changes | None
+    slices: list[Slices]
+    periods: Periods | None
+    calibration: Calibration | None
+    distributions: Distributions
+    cost: Cost | None
+    restated: Restated | None
+    record: Record
+
+
+@dataclass(frozen=True)
+class Report(Comparison):
+    """The result of comparing binary classifiers with comparer."""
+
+    summary: list[str]
+    sections: Sections

@@ -1,0 +1,164 @@
+"""Readers for the options' values, whether typed as text, written in TOML or passed from Python.
+
+Each raises ValueError with what it expected.
+"""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from numbers import Real
+from pathlib import Path
+from typing import Any, TypeVar
+
+from comparer.phrasing import exact
+
+_T = TypeVar("_T")
+
+METRIC_SPELLINGS = {
+    "auc": "roc_auc",
+    "pr_auc": "average_precision",
+    "ap": "average_precision",
+    "pauc": "partial_auc",
+    "cost": "expected_cost",
+}
+
+
+@dataclass(frozen=True)
+class Budget:
+    amount: float
+    is_percent: bool
+
+    def rows(self, total: float) -> float:
+        return self.amount * total / 100 if self.is_percent else self.amount
+
+    def __str__(self) -> str:
+        return exact(self.amount) + "%" * self.is_percent
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    name: str | None
+    path: Path
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str | Real | date) and not hasattr(value, "item"):
+        raise ValueError("one piece of text")
+    return str(value)
+
+
+def path(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
+        raise ValueError("a path")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's version raises on ~nobody)
+
+
+def switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def number(value: Any) -> float:
+    try:
+        in_percent = isinstance(value, str) and value.strip().endswith("%")
+        parsed = float(value.strip()[:-1] + "e-2" if in_percent else value)
+    except (TypeError, ValueError, OverflowError):
+        parsed = math.nan
+    if isinstance(value, bool) or not math.isfinite(parsed):
+        raise ValueError("a number, such as 0.5")
+    return parsed
+
+
+def number_where(fits: Callable[[float], bool], expected: str) -> Callable[[Any], float]:
+    def read(value: Any) -> float:
+        if not fits(parsed := number(value)):
+            raise ValueError(expected)
+        return parsed
+
+    return read
+
+
+def whole_number(low: int, high: int) -> Callable[[Any], int]:
+    expected = f"a whole number from {low:,} to {high:,}"
+    read = number_where(lambda value: value.is_integer() and low <= value <= high, expected)
+    return lambda value: int(read(value))
+
+
+def one_of(*choices: str, spellings: Mapping[str, str] | None = None) -> Callable[[Any], str]:
+    known = {choice.replace("-", "_"): choice for choice in choices} | dict(spellings or {})
+
+    def read(value: Any) -> str:
+        if (word := str(value).strip().lower().replace("-", "_")) not in known:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return known[word]
+
+    return read
+
+
+def _items(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def several(read: Callable[[Any], _T]) -> Callable[[Any], tuple[_T, ...]]:
+    return lambda value: tuple(dict.fromkeys(read(item) for item in _items(value)))
+
+
+def _pair(value: Any, expected: str) -> tuple[float, float]:
+    parts = value.split(":") if isinstance(value, str) else _items(value)
+    if len(parts) != 2:
+        raise ValueError(expected)
+    return number(parts[0]), number(parts[1])
+
+
+def fpr_interval(value: Any) -> tuple[float, float]:
+    expected = "A:B with 0 <= A < B <= 1, such as 0:0.05"
+    low, high = _pair(value, expected)
+    if not 0 <= low < high <= 1:
+        raise ValueError(expected)
+    return low, high
+
+
+def costs(value: Any) -> tuple[float, float]:
+    expected = "FP:FN, the costs of a false alert and of a miss, both above 0, such as 1:20"
+    if min(pair := _pair(value, expected)) <= 0:
+        raise ValueError(expected)
+    return pair
+
+
+def budget(value: Any) -> Budget:
+    is_percent = isinstance(value, str) and value.strip().endswith("%")
+    amount = number(value.strip()[:-1] if is_percent else value)
+    if not (0 < amount <= 100 if is_percent else amount >= 1 and amount.is_integer()):
+        raise ValueError("a whole number of rows, such as 500, or a percentage, such as 1%")
+    return Budget(amount, is_percent)
+
+
+def thresholds(value: Any) -> dict[str, float]:
+    """By model name; the empty name holds the threshold of all the others."""
+    if isinstance(value, Mapping):
+        return {str(name): number(each) for name, each in value.items()}
+    parts = [str(item).rpartition("=") for item in _items(value)]
+    found = {name: number(each) for name, _, each in parts}
+    if len(found) < len(parts):
+        raise ValueError("one threshold for all models, or one NAME=T for each")
+    return found
+
+
+def model_files(value: Any) -> tuple[ModelFile, ...]:
+    if isinstance(value, Mapping):
+        return tuple(ModelFile(str(name), path(file)) for name, file in value.items())
+    return tuple(_model_file(item) for item in _items(value))
+
+
+def _model_file(item: Any) -> ModelFile:
+    # A path may hold "=" itself, as Spark's date=2026-01-01 folders do.
+    if isinstance(item, str) and not os.path.exists(item):  # noqa: PTH110 (never raises)
+        name, _, file = item.partition("=")
+        if name and file:
+            return ModelFile(name, path(file))
+    return ModelFile(None, path(item))
+
+

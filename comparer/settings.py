@@ -1,0 +1,236 @@
+"""Every option, declared once. The command line, the config file and the API all read this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from comparer import limits
+from comparer import option_values as read
+from comparer.errors import ComparerError, suggestion
+from comparer.option_values import Budget, ModelFile
+from comparer.phrasing import listed
+
+MATCHED_PRECISION = "precision_at_reference_recall"
+AREAS = ("roc_auc", "average_precision", "partial_auc")
+DECIDERS = (*AREAS, "precision", "recall", "expected_cost", MATCHED_PRECISION)
+OPERATING_POINTS = ("threshold", "budget", "at_recall", "at_fpr", "cost")
+RECORD = ("ticket", "population", "dates", "label_definition", "horizon", "sampling")
+
+INPUT = "Input"
+POINT = "Operating point (at most one kind)"
+VERDICT = "Verdict"
+SAMPLE = "Sample"
+BREAKDOWNS = "Breakdowns"
+BOOTSTRAP = "Bootstrap"
+OUTPUT = "Output"
+FOR_THE_RECORD = "For the record"
+
+
+@dataclass(frozen=True)
+class Option:
+    group: str
+    placeholder: str
+    read: Callable[[Any], Any]
+    help: str
+    repeats: bool
+
+
+def _option(
+    group: str,
+    placeholder: str,
+    help: str,
+    reader: Callable[[Any], Any] = read.text,
+    default: Any = None,
+) -> Any:
+    repeats = default == () or reader is read.thresholds
+    option = Option(group, placeholder, reader, help, repeats)
+    return field(default=default, metadata={"option": option})
+
+
+_texts = read.several(read.text)
+_share = read.number_where(lambda value: 0 < value < 1, "a number between 0 and 1")
+
+
+@dataclass(frozen=True)
+class Settings:
+    models: tuple[ModelFile, ...] = _option(
+        INPUT, "[NAME=]FILE", "Score files; the first model is the reference.", read.model_files, ()
+    )
+    reference: str | None = _option(INPUT, "NAME", "The model in use, if it is not the first.")
+    labels: Path | None = _option(
+        INPUT, "FILE", "Labels and other columns in a file of their own.", read.path
+    )
+    label: str | None = _option(INPUT, "COL", "The true label. COL is a name or a position from 1.")
+    score: tuple[str, ...] = _option(INPUT, "COL", "A score column. Repeatable.", _texts, ())
+    id: tuple[str, ...] = _option(
+        INPUT, "COL", "Pairs the rows. Repeatable. 'none' pairs by position.", _texts, ()
+    )
+    model_column: str | None = _option(INPUT, "COL", "Names the model in a long file.")
+    positive: str | None = _option(INPUT, "VALUE", "The positive label, where it is not evident.")
+    predicted: str | None = _option(
+        INPUT, "COL", "The score is the confidence in this column's class. 'none' if it is not."
+    )
+    lower_is_positive: tuple[str, ...] = _option(
+        INPUT, "NAME", "This model's low scores mean positive. Repeatable.", _texts, ()
+    )
+    missing: str = _option(
+        INPUT,
+        "refuse|drop",
+        "Rows that lack a score or a label, or are absent from a file.",
+        read.one_of("refuse", "drop"),
+        "refuse",
+    )
+    sheet: str | None = _option(INPUT, "NAME", "The sheet, in a workbook that has several.")
+
+    threshold: Mapping[str, float] | None = _option(
+        POINT, "[NAME=]T", "Flag scores of T or more: one for all, or one each.", read.thresholds
+    )
+    budget: Budget | None = _option(POINT, "N|P%", "Flag each model's top rows.", read.budget)
+    at_recall: float | None = _option(
+        POINT,
+        "R",
+        "Flag down to the first cut that reaches this recall.",
+        read.number_where(lambda value: 0 < value <= 1, "a number above 0 and at most 1"),
+    )
+    at_fpr: float | None = _option(
+        POINT, "F", "Flag down to the last cut within this false-positive rate.", _share
+    )
+    cost: tuple[float, float] | None = _option(
+        POINT, "FP:FN", "Flag at the cheapest cut for these costs of error.", read.costs
+    )
+
+    fpr: tuple[float, float] = _option(
+        VERDICT, "A:B", "The partial AUC's interval.", read.fpr_interval, (0.0, 0.05)
+    )
+    decide_on: str | None = _option(
+        VERDICT,
+        "METRIC",
+        f"The deciding metric: {', '.join(DECIDERS)}.",
+        read.one_of(*DECIDERS, spellings=read.METRIC_SPELLINGS),
+    )
+    margin: float | None = _option(
+        VERDICT,
+        "M",
+        "The smallest difference that matters, in the deciding metric's units.",
+        read.number_where(lambda value: value > 0, "a number above 0"),
+    )
+    require: str | None = _option(
+        VERDICT,
+        "RULE",
+        "Exit with 3 unless every candidate is better, non-inferior or not-worse.",
+        read.one_of("better", "non-inferior", "not-worse"),
+    )
+
+    cluster: str | None = _option(SAMPLE, "COL", "Resample these (customers, patients), not rows.")
+    weight: str | None = _option(SAMPLE, "COL", "How many rows of the population a row stands for.")
+    prevalence: float | None = _option(
+        SAMPLE, "P", "Restate precision and the verdict at this base rate.", _share
+    )
+
+    slice: tuple[str, ...] = _option(
+        BREAKDOWNS, "COL", "Compare within each value. Repeatable.", _texts, ()
+    )
+    guard: tuple[str, ...] = _option(
+        BREAKDOWNS, "COL", "A slice column that can block a win. Repeatable.", _texts, ()
+    )
+    period: str | None = _option(BREAKDOWNS, "COL", "Compare over time: dates or ordered labels.")
+
+    resamples: int = _option(
+        BOOTSTRAP, "N", "Paired resamples.", read.whole_number(1, limits.RESAMPLES), 2000
+    )
+    confidence: float = _option(
+        BOOTSTRAP,
+        "C",
+        "The intervals' confidence level.",
+        read.number_where(lambda value: 0.5 <= value < 1, "a number from 0.5 to below 1"),
+        0.95,
+    )
+    seed: int = _option(BOOTSTRAP, "N", "The resamples' seed.", read.whole_number(0, 2**53), 0)
+
+    output: tuple[Path, ...] = _option(
+        OUTPUT,
+        "PATH",
+        "Write .html, .pdf, .json, .md or .xml (JUnit). Repeatable. Default: report.html.",
+        read.several(read.path),
+        (),
+    )
+    paper: str = _option(OUTPUT, "a4|letter", "The PDF's paper.", read.one_of("a4", "letter"), "a4")
+    template_dir: Path | None = _option(
+        OUTPUT, "DIR", "Templates here replace the built-in ones of the same name.", read.path
+    )
+    timestamp: bool = _option(OUTPUT, "", "Put the time in the report.", read.switch, False)
+
+    title: str | None = _option(FOR_THE_RECORD, "TEXT", "The report's title.")
+    ticket: str | None = _option(FOR_THE_RECORD, "TEXT", "The review ticket's address or key.")
+    population: str | None = _option(FOR_THE_RECORD, "TEXT", "Whom or what the rows describe.")
+    dates: str | None = _option(FOR_THE_RECORD, "TEXT", "The dates that the rows cover.")
+    label_definition: str | None = _option(FOR_THE_RECORD, "TEXT", "What counts as a true case.")
+    horizon: str | None = _option(FOR_THE_RECORD, "TEXT", "How far ahead the models predict.")
+    sampling: str | None = _option(FOR_THE_RECORD, "TEXT", "How the labelled rows were chosen.")
+
+    config: Path | None = None
+    from_config: frozenset[str] = frozenset()
+
+    @property
+    def operating_point(self) -> str | None:
+        return next((kind for kind in OPERATING_POINTS if getattr(self, kind)), None)
+
+    @property
+    def input_paths(self) -> list[Path]:
+        others = [path for path in (self.labels, self.config) if path]
+        return [model.path for model in self.models] + others
+
+
+OPTIONS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(Settings) if each.metadata
+}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def read_options(given: Mapping[str, Any], where: str = "") -> dict[str, Any]:
+    values = {}
+    for name, value in given.items():
+        if name not in OPTIONS:
+            raise ComparerError(f"{where}unknown option {name!r}.{suggestion(name, OPTIONS)}")
+        if value is None:
+            continue
+        try:
+            values[name] = OPTIONS[name].read(value)
+        except ValueError as expected:
+            spelled = name if where or name == "models" else flag(name)
+            got = value[0] if isinstance(value, list) and len(value) == 1 else value
+            raise ComparerError(f"{where}{spelled} takes {expected}; got {got!r}.") from None
+    return values
+
+
+def check_together(settings: Settings) -> Settings:
+    kinds = [flag(kind) for kind in OPERATING_POINTS if getattr(settings, kind)]
+    if len(kinds) > 1:
+        raise ComparerError(f"{listed(kinds)} each name an operating point. Keep one.")
+    needs = {"expected_cost": ("cost",), MATCHED_PRECISION: ("threshold",)}
+    needed = needs.get(settings.decide_on or "", OPERATING_POINTS)
+    if settings.decide_on not in (None, *AREAS) and settings.operating_point not in needed:
+        choices = " or ".join(map(flag, needed))
+        raise ComparerError(f"--decide-on {settings.decide_on} needs {choices}.")
+    if settings.decide_on == "recall" and settings.at_recall:
+        raise ComparerError("--at-recall gives all models one recall, so recall cannot decide.")
+    if settings.require == "non-inferior" and not settings.margin:
+        raise ComparerError("--require non-inferior needs --margin: the largest loss you accept.")
+    in_cost_units = settings.cost and settings.decide_on in (None, "expected_cost")
+    if settings.margin and settings.margin >= 1 and not in_cost_units:
+        raise ComparerError(
+            f"--margin {settings.margin:g} spans the whole range of the deciding metric, 0 to 1. "
+            "For one percentage point, write 0.01."
+        )
+    fewest = round(2 / (1 - settings.confidence))
+    if settings.resamples < fewest:
+        raise ComparerError(
+            f"--confidence {settings.confidence:g} needs --resamples {fewest} or more."
+        )
+    if len(settings.slice) + len(settings.guard) > limits.BREAKDOWNS:
+        raise ComparerError(f"The limit is {limits.BREAKDOWNS} --slice and --guard columns.")
+    return settings

@@ -1,0 +1,151 @@
+"""Runs the kernels over all resamples, in threads.
+
+Every result has a last axis of "lanes": lane 0 is the data as it is, the rest are resamples.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from comparer.arrays import Floats, Ints, in_threads, thread_count
+from comparer.stats import kernels
+from comparer.stats.ranking import Ranking, Sample
+
+# Draws between returns to Python, where progress is reported and Ctrl-C is seen.
+DRAWS_PER_STRETCH = 2**29
+DRAWS_WORTH_THREADS = 2**22
+# A block's state fits the first-level cache, and its width the vector registers.
+WIDEST_BLOCK, VECTOR = 256, 16
+
+Progress = Callable[[int], None]
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The point of the curve at which a count (kernels.BY_...) meets a target, in each lane."""
+
+    kind: int
+    target: Floats
+
+
+@dataclass(frozen=True)
+class Point:
+    tp: Floats
+    fp: Floats
+    misordered: Floats
+    """Pairs in which a negative outranks one of the positives so far; ties count half."""
+    position: Floats
+    """How many sorted rows lie above."""
+
+    @property
+    def area(self) -> Floats:
+        """The area under the unscaled ROC curve up to here."""
+        return self.tp * self.fp - self.misordered
+
+
+@dataclass(frozen=True)
+class Swept:
+    end: Point
+    precision_sum: Floats
+    points: list[Point]
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    resamples: int
+    seed: int
+    progress: Progress | None = None
+    """Called with the number of rows just gone through."""
+
+    @cached_property
+    def salts(self) -> Ints:
+        raw = np.random.PCG64(self.seed).random_raw(self.resamples + 1)
+        salts = np.array([raw >> 32 | 1, raw & 0xFFFFFFFF], dtype=np.uint32)
+        salts[:, 0] = 0
+        return salts
+
+    def tally(
+        self,
+        units: Ints,
+        groups: Ints,
+        shape: tuple[int, int],
+        values: Callable[[slice], Sequence[Floats]],
+    ) -> Floats:
+        """Sums as [group, value, lane]; `values` gives `shape[1]` columns for a range of rows."""
+        kernel = kernels.tally()
+        blocks = [
+            (_lanes(self.salts, lanes), np.zeros(width, np.int32), np.zeros((*shape, width)))
+            for lanes, width in self._blocks()
+        ]
+        for rows in self._stretches(len(units)):
+            group, columns = groups[rows].astype(np.int32), np.array(values(rows), np.float64)
+            self._run(kernel, (units[rows].astype(np.int32), group, columns), blocks)
+        return np.concatenate([sums for _, _, sums in blocks], axis=-1)
+
+    def totals(self, sample: Sample) -> tuple[Floats, Floats]:
+        """The weight of the positives, and of the negatives."""
+        classes = sample.positive.view(np.int8)
+        sums = self.tally(sample.units, classes, (2, 1), lambda rows: [sample.weights_at(rows)])
+        return sums[1, 0], sums[0, 0]
+
+    def sweep(
+        self, sample: Sample, ranking: Ranking, negative_scale: Floats, cuts: Sequence[Cut]
+    ) -> Swept:
+        kernel = kernels.sweep()
+        all_lanes = self.resamples + 1
+        kinds = np.array([cut.kind for cut in cuts], dtype=np.int64)
+        targets = np.array([cut.target for cut in cuts]).reshape(len(cuts), all_lanes)
+        start = np.zeros((kernels.STATE_ROWS, all_lanes))
+        for kind in (kernels.BY_TP, kernels.BY_FP, kernels.BY_FLAGGED):
+            start[kernels.NEXT_TP + kind] = targets[kinds == kind].min(axis=0, initial=np.inf)
+        blocks = [
+            (
+                _lanes(self.salts, lanes),
+                _lanes(negative_scale, lanes),
+                kinds,
+                _lanes(targets, lanes),
+                _lanes(start, lanes),
+                np.full((len(cuts), 4, width), np.nan),
+            )
+            for lanes, width in self._blocks()
+        ]
+        step_start = 0
+        for places in self._stretches(len(ranking.order)):
+            rows = ranking.order[places]
+            data = (sample.units[rows], ranking.marks[places], sample.weights_at(rows))
+            step_start = self._run(kernel, (*data, places.start, step_start), blocks)[0]
+
+        state = np.concatenate([block[-2] for block in blocks], axis=-1)
+        end = np.vstack([state[: kernels.POSITION], np.full(all_lanes, len(ranking.order))])
+        found = np.concatenate([block[-1] for block in blocks], axis=-1)
+        points = [Point(*np.where(np.isnan(point), end, point)) for point in found]
+        return Swept(Point(*end), state[kernels.PRECISION_SUM], points)
+
+    def _blocks(self) -> list[tuple[slice, int]]:
+        lanes, threads = self.resamples + 1, thread_count()
+        blocks = -(-lanes // (WIDEST_BLOCK * threads)) * threads
+        width = -(-lanes // (blocks * VECTOR)) * VECTOR
+        return [(slice(at, at + width), min(width, lanes - at)) for at in range(0, lanes, width)]
+
+    def _stretches(self, rows: int) -> list[slice]:
+        size = min(2**20, DRAWS_PER_STRETCH // (self.resamples + 1))
+        return [slice(start, start + size) for start in range(0, rows, size)]
+
+    def _run(
+        self, kernel: Callable[..., Any], data: tuple[Any, ...], blocks: Sequence[tuple[Any, ...]]
+    ) -> list[Any]:
+        rows = len(data[0])
+        if rows * self.resamples < DRAWS_WORTH_THREADS or thread_count() == 1:
+            results = [kernel(*data, *block) for block in blocks]
+        else:
+            results = in_threads(lambda block: kernel(*data, *block), blocks)
+        if self.progress:
+            self.progress(rows)
+        return results
+
+
+def _lanes(array: Any, lanes: slice) -> Any:
+    return array[..., lanes].copy()

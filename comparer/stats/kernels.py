@@ -1,0 +1,162 @@
+"""The two compiled loops. Everything else in the engine is NumPy.
+
+A resample is a Poisson(1) count for every unit, hashed from the unit and the resample and
+never stored. Resamples are the inner loop ("lanes"), which LLVM vectorises. Both kernels keep
+their state in arrays that the caller owns, so that a long run can go a stretch of rows at a time.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+
+# Bits of a row's mark.
+POSITIVE, ENDS_STEP = 1, 2
+# Rows of the sweep's state. The NEXT_ rows hold the nearest target of each kind not yet reached.
+TP, FP, MISORDERED, PRECISION_SUM, STEP_TP, STEP_FP, NEXT_TP, NEXT_FP, NEXT_FLAGGED = range(9)
+STATE_ROWS = 9
+# What a cut's target counts, as an offset from NEXT_TP.
+BY_TP, BY_FP, BY_FLAGGED = range(3)
+# What the sweep records at a cut, after TP, FP and MISORDERED.
+POSITION = 3
+
+# Poisson(1)'s distribution function on the int32 range. Counts stop at 8 (1 draw in a million).
+_POISSON_BOUNDS = tuple(
+    np.int32(round(sum(1 / math.factorial(i) for i in range(k + 1)) / math.e * 2**32) - 2**31)
+    for k in range(8)
+)
+
+
+@register_jitable
+def _scramble(unit: int) -> np.uint32:
+    """MurmurHash3's finaliser: a bijection, so no two units share their counts."""
+    key = np.uint32(unit)
+    key = np.uint32((key ^ (key >> 16)) * 0x85EBCA6B)
+    key = np.uint32((key ^ (key >> 13)) * 0xC2B2AE35)
+    return np.uint32(key ^ (key >> 16))
+
+
+@register_jitable
+def _count(key: np.uint32, multiplier: np.uint32, offset: np.uint32) -> np.int32:
+    """Multiply-add hashing. A multiplier and offset of 0 give every unit a count of 1."""
+    uniform = np.int32(key * multiplier + offset)
+    count = np.int32(0)
+    for bound in _POISSON_BOUNDS:
+        count = np.int32(count + (uniform > bound))
+    return count
+
+
+def _tally(units: Any, groups: Any, values: Any, salts: Any, counts: Any, sums: Any) -> None:
+    """Add each row's values, times its count in each lane, to sums[group, value, lane]."""
+    lanes = salts.shape[1]
+    for row in range(len(units)):
+        key = _scramble(units[row])
+        for lane in range(lanes):
+            counts[lane] = _count(key, salts[0, lane], salts[1, lane])
+        group = groups[row]
+        for column in range(values.shape[0]):
+            value = values[column, row]
+            if value == 0:
+                continue
+            for lane in range(lanes):
+                sums[group, column, lane] += value * counts[lane]
+
+
+def _sweep(
+    units: Any,
+    marks: Any,
+    weights: Any,
+    first_row: int,
+    step_start: int,
+    salts: Any,
+    negative_scale: Any,
+    kinds: Any,
+    targets: Any,
+    state: Any,
+    cuts: Any,
+) -> int:
+    """Walk down sorted rows, a step of the curve at a time. Returns the open step's first row."""
+    lanes = salts.shape[1]
+    for row in range(len(units)):
+        key = _scramble(units[row])
+        weight = weights[row]
+        side = STEP_FP - (marks[row] & POSITIVE)
+        for lane in range(lanes):
+            state[side, lane] += weight * _count(key, salts[0, lane], salts[1, lane])
+        if not marks[row] & ENDS_STEP:
+            continue
+
+        step_end = first_row + row + 1
+        reached = 0
+        for lane in range(lanes):
+            tp = state[TP, lane] + state[STEP_TP, lane]
+            fp = state[FP, lane] + state[STEP_FP, lane]
+            reached |= (
+                (tp >= state[NEXT_TP, lane])
+                | (fp > state[NEXT_FP, lane])
+                | (tp + fp * negative_scale[lane] >= state[NEXT_FLAGGED, lane])
+            )
+        for lane in range(lanes if reached else 0):
+            tp, fp = state[TP, lane], state[FP, lane]
+            more_tp, more_fp = state[STEP_TP, lane], state[STEP_FP, lane]
+            scale = negative_scale[lane]
+            before = (tp, fp, tp + fp * scale)
+            after = (tp + more_tp, fp + more_fp, tp + more_tp + (fp + more_fp) * scale)
+            for kind in range(3):
+                if after[kind] < state[NEXT_TP + kind, lane]:
+                    continue
+                nearest = np.inf
+                for cut in range(len(kinds)):
+                    target = targets[cut, lane]
+                    if kinds[cut] != kind or target < state[NEXT_TP + kind, lane]:
+                        continue
+                    # A false-positive allowance runs on until it is exceeded.
+                    if target > after[kind] or (kind == BY_FP and target == after[kind]):
+                        nearest = target if target < nearest else nearest
+                        continue
+                    gain = after[kind] - before[kind]
+                    share = (target - before[kind]) / gain if gain > 0 else 0.0
+                    cuts[cut, TP, lane] = tp + share * more_tp
+                    cuts[cut, FP, lane] = fp + share * more_fp
+                    cuts[cut, MISORDERED, lane] = state[MISORDERED, lane] + share * more_tp * (
+                        fp + share * more_fp / 2
+                    )
+                    cuts[cut, POSITION, lane] = step_start + share * (step_end - step_start)
+                state[NEXT_TP + kind, lane] = nearest
+
+        for lane in range(lanes):
+            more_tp, more_fp = state[STEP_TP, lane], state[STEP_FP, lane]
+            tp, fp = state[TP, lane] + more_tp, state[FP, lane] + more_fp
+            flagged = tp + fp * negative_scale[lane]
+            state[MISORDERED, lane] += more_tp * (fp - more_fp / 2)
+            state[PRECISION_SUM, lane] += more_tp * tp / (flagged + 1e-300)
+            state[TP, lane], state[FP, lane] = tp, fp
+            state[STEP_TP, lane] = state[STEP_FP, lane] = 0.0
+        step_start = step_end
+    return step_start
+
+
+def _compile(function: Callable[..., Any], signature: str) -> Callable[..., Any]:
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return numba.njit(signature, cache=True, **options)(function)
+    except (RuntimeError, OSError):  # a locked-down machine has nowhere to keep the cache
+        return numba.njit(signature, **options)(function)
+
+
+@cache
+def tally() -> Callable[..., None]:
+    return _compile(_tally, "void(i4[::1], i4[::1], f8[:,::1], u4[:,::1], i4[::1], f8[:,:,::1])")
+
+
+@cache
+def sweep() -> Callable[..., int]:
+    return _compile(
+        _sweep,
+        "i8(i4[::1], u1[::1], f8[::1], i8, i8, u4[:,::1], f8[::1], i8[::1],"
+        " f8[:,::1], f8[:,::1], f8[:,:,::1])",
+    )

@@ -1,0 +1,1 @@
+"""The report's templates, shipped as `comparer.templates`."""
