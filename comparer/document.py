@@ -4,8 +4,8 @@ Stored results must keep opening: add fields with defaults, and change nothing e
 raising SCHEMA and migrating in `stored.py`. In sentences, users' text stands between backticks.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal
 
 SCHEMA = 1
 
@@ -151,6 +151,7 @@ class DeLong:
 @dataclass(frozen=True)
 class Guard:
     name: str
+    metric: str
     description: str
     difference: Difference
     judged: bool
@@ -412,3 +413,16 @@ class Report(Comparison):
 
     summary: list[str]
     sections: Sections
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    """Plain dicts and lists. Metrics that need an operating point are absent without one."""
+    return asdict(
+        report,
+        dict_factory=lambda pairs: {
+            key: value for key, value in pairs if value is not None or key not in _AT_A_CUT
+        },
+    )
+
+
+_AT_A_CUT = {field.name for field in fields(Metrics) if field.default is None}

@@ -160,5 +160,3 @@ def _model_file(item: Any) -> ModelFile:
         if name and file:
             return ModelFile(name, path(file))
     return ModelFile(None, path(item))
-
-

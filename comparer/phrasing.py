@@ -28,14 +28,14 @@ def quoted(name: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def listed(items: Sequence[str], most: int = 6) -> str:
+def listed(items: Sequence[str], most: int = 6, joiner: str = "and") -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+    return f" {joiner} ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
 
 
-def names(items: Sequence[str], most: int = 6) -> str:
-    return listed([quoted(item) for item in items], most)
+def names(items: Sequence[str], most: int = 6, joiner: str = "and") -> str:
+    return listed([quoted(item) for item in items], most, joiner)
 
 
 def shown(values: Sequence[str], most: int = 12) -> str:

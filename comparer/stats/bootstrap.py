@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from comparer.arrays import Floats, Ints, in_threads, thread_count
+from comparer.progress import SILENT, Progress
 from comparer.stats import kernels
 from comparer.stats.ranking import Ranking, Sample
 
@@ -19,8 +20,6 @@ DRAWS_PER_STRETCH = 2**29
 DRAWS_WORTH_THREADS = 2**22
 # A block's state fits the first-level cache, and its width the vector registers.
 WIDEST_BLOCK, VECTOR = 256, 16
-
-Progress = Callable[[int], None]
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,7 @@ class Swept:
 class Bootstrap:
     resamples: int
     seed: int
-    progress: Progress | None = None
-    """Called with the number of rows just gone through."""
+    progress: Progress = SILENT
 
     @cached_property
     def salts(self) -> Ints:
@@ -142,8 +140,7 @@ class Bootstrap:
             results = [kernel(*data, *block) for block in blocks]
         else:
             results = in_threads(lambda block: kernel(*data, *block), blocks)
-        if self.progress:
-            self.progress(rows)
+        self.progress.advance(rows)
         return results
 
 

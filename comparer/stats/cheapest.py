@@ -19,21 +19,16 @@ def folds_of(units: Ints) -> Ints:
 
 def cheapest_cut(
     sample: Sample, ranking: Ranking, false_alert: float, miss: float
-) -> tuple[list[int], Bools]:
-    """How many top rows to flag, and each row's flag under the cut that the other folds chose.
-
-    The first count comes from all the rows, the rest from leaving out each fold.
-    """
+) -> tuple[int, Bools]:
+    """How many top rows to flag, and each row's flag under the cut that the other folds chose."""
     saving = np.where(ranking.positive, miss, -false_alert) * sample.weights_at(ranking.order)
     folds = folds_of(sample.units[ranking.order])
-    depths = [_best_depth(saving, ranking.ends_tie)]
     flagged = np.zeros(len(saving), dtype=bool)
     for fold in range(FOLDS):
         held_out = folds == fold
         depth = _best_depth(np.where(held_out, 0, saving), ranking.ends_tie)
         flagged[ranking.order[:depth][held_out[:depth]]] = True
-        depths.append(depth)
-    return depths, flagged
+    return _best_depth(saving, ranking.ends_tie), flagged
 
 
 def _best_depth(saving: Floats, ends_tie: Bools) -> int:

@@ -12,7 +12,7 @@ from comparer.stats.ranking import Ranking, Sample, counts_above
 def placements(sample: Sample, ranking: Ranking) -> Floats:
     """For each row, the share of the other class that the model orders rightly against it."""
     ends = np.flatnonzero(ranking.marks >= ENDS_STEP)
-    tp, fp = counts_above(sample, ranking, ends)
+    tp, fp = counts_above(sample, ranking, ends + 1)
     more_tp, more_fp = np.diff(tp, prepend=0), np.diff(fp, prepend=0)
     in_order = np.repeat((tp - more_tp / 2) / tp[-1], np.diff(ends, prepend=-1))
     in_order[ranking.positive] = np.repeat(1 - (fp - more_fp / 2) / fp[-1], more_tp.astype(int))

@@ -1,5 +1,6 @@
 """Labelled rows, and one model's ordering of them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +20,7 @@ class Sample:
     """What is resampled: a number for each row, shared within a cluster."""
     weights: Floats | None = None
 
-    def weights_at(self, rows: Ints | slice) -> Floats:
+    def weights_at(self, rows: Ints | Bools | slice) -> Floats:
         return np.ones(len(self.positive[rows])) if self.weights is None else self.weights[rows]
 
     def take(self, rows: Ints) -> "Sample":
@@ -47,6 +48,12 @@ class Ranking:
 
     def score_at(self, places: Ints | int) -> Floats:
         return np.asarray(self.scores[self.order[places]])
+
+    def depth_of(self, threshold: float) -> int:
+        """How many rows score the threshold or more."""
+        with np.errstate(over="ignore"):
+            bar = self.scores.dtype.type(threshold)
+        return bisect_left(self.order, True, key=lambda row: self.scores[row] < bar)
 
     def ranks_like(self, other: "Ranking") -> bool:
         if not np.array_equal(self.ends_tie, other.ends_tie):
@@ -76,14 +83,14 @@ def rank(scores: Floats, positive: Bools) -> Ranking:
     return Ranking(scores, order, marks, ends_tie)
 
 
-def counts_above(sample: Sample, ranking: Ranking, ends: Ints) -> tuple[Floats, Floats]:
-    """Weighted positives and negatives down to each of the given places, which must rise."""
-    top = slice(0, int(ends[-1]) + 1)
-    starts = np.concatenate([[0], ends[:-1] + 1])
-    positive = ranking.positive[top]
+def counts_above(sample: Sample, ranking: Ranking, depths: Ints) -> tuple[Floats, Floats]:
+    """The weight of the positives, and of the negatives, within each number of top rows."""
+    top = slice(0, int(depths.max()))
+    places = np.flatnonzero(ranking.marks[top] & POSITIVE)
+    positives = np.searchsorted(places, depths)
     if sample.weights is None:
-        tp = np.searchsorted(np.flatnonzero(positive), ends, side="right").astype(np.float64)
-        return tp, ends + 1 - tp
-    weights = sample.weights[ranking.order[top]]
-    tp = np.add.reduceat(weights * positive, starts).cumsum()
-    return tp, np.add.reduceat(weights * ~positive, starts).cumsum()
+        return positives.astype(np.float64), (depths - positives).astype(np.float64)
+    weights = np.concatenate([[0], sample.weights[ranking.order[top]]])
+    tp = np.concatenate([[0], weights[places + 1].cumsum()])[positives]
+    weights[places + 1] = 0
+    return tp, np.cumsum(weights, out=weights)[depths]

@@ -1,0 +1,1 @@
+"""From a `ScoreTable` to the verdict and the report's contents. Knows no format."""

@@ -1,0 +1,150 @@
+"""The Python front door."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from comparer.analysis.comparison import conclude
+from comparer.analysis.evaluation import evaluate
+from comparer.analysis.judging import Judge
+from comparer.analysis.reporting import explain
+from comparer.config import make_settings
+from comparer.errors import ComparerError
+from comparer.inputs.columns import named_columns, read_columns
+from comparer.inputs.files import read_files
+from comparer.inputs.table import ScoreTable
+from comparer.progress import SILENT, Progress
+from comparer.report.outputs import check_outputs
+from comparer.result import Result
+from comparer.settings import Settings
+
+__all__ = ["Result", "compare", "compare_files", "load"]
+
+PathLike = str | os.PathLike[str]
+# A list, a NumPy array, or a pandas, Polars or Arrow column.
+Values = Any
+
+
+class Options(TypedDict, total=False):
+    """The options that both functions take; see docs/options.md."""
+
+    reference: str | None
+    positive: str | float | bool | None
+    lower_is_positive: str | Sequence[str] | None
+    missing: str | None
+    threshold: float | Mapping[str, float] | None
+    budget: int | str | None
+    at_recall: float | None
+    at_fpr: float | None
+    cost: tuple[float, float] | str | None
+    fpr: tuple[float, float] | str | None
+    decide_on: str | None
+    margin: float | None
+    require: str | None
+    prevalence: float | None
+    resamples: int | None
+    confidence: float | None
+    seed: int | None
+    output: PathLike | Sequence[PathLike] | None
+    paper: str | None
+    template_dir: PathLike | None
+    timestamp: bool | None
+    title: str | None
+    ticket: str | None
+    population: str | None
+    dates: str | None
+    label_definition: str | None
+    horizon: str | None
+    sampling: str | None
+
+
+class FileOptions(Options, total=False):
+    """A column is given by its name, or by its position from 1."""
+
+    labels: PathLike | None
+    label: str | int | None
+    score: str | int | Sequence[str | int] | None
+    id: str | int | Sequence[str | int] | None
+    model_column: str | int | None
+    predicted: str | int | None
+    sheet: str | None
+    cluster: str | int | None
+    weight: str | int | None
+    slice: str | int | Sequence[str | int] | None
+    guard: str | int | Sequence[str | int] | None
+    period: str | int | None
+
+
+def compare(
+    labels: Values,
+    scores: Mapping[str, Values] | Values,
+    *,
+    id: Values = None,
+    cluster: Values = None,
+    weight: Values = None,
+    slice: Mapping[str, Values] | Values = None,
+    guard: Mapping[str, Values] | Values = None,
+    period: Values = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Compare models on columns in memory.
+
+    `scores` maps each model's name to its scores (or `predict_proba`'s two columns), or is a data
+    frame with a column for each model. The first model is the reference. `slice` and `guard` take
+    one column, or several by name. Raises ComparerError on unusable input.
+    """
+    if for_files := sorted(
+        options.keys() & FileOptions.__optional_keys__ - Options.__optional_keys__
+    ):
+        raise ComparerError(f"{for_files[0]} is an option of compare_files, not of compare.")
+    described, names = {}, dict[str, Any]()
+    single = {"cluster": cluster, "weight": weight, "period": period}
+    for option, given in {"id": id, "guard": guard, "slice": slice, **single}.items():
+        if columns := named_columns(given, option):
+            if option in single and len(columns) > 1:
+                raise ComparerError(f"{option} takes one column; got {len(columns)}.")
+            described |= {(option, name): values for name, values in columns.items()}
+            names[option] = next(iter(columns)) if option in single else list(columns)
+    settings = make_settings({**options, **names})
+    check_outputs(settings.output, settings)
+    return _analyse(read_columns(labels, named_columns(scores), described, settings), settings)
+
+
+def compare_files(
+    files: PathLike | Iterable[PathLike] | Mapping[str, PathLike] | None = None,
+    *,
+    config: PathLike | None = None,
+    **options: Unpack[FileOptions],
+) -> Result:
+    """Compare models from score files, as the command does.
+
+    `files` holds paths, "NAME=path" texts, or paths by name; it may be left to `config`, a TOML
+    file. Raises ComparerError on unusable input.
+    """
+    settings = make_settings({"models": files, **options}, Path(config) if config else None)
+    return compare_as_set(settings)
+
+
+def load(path: PathLike) -> Result:
+    """Open a result that this or an earlier release saved as JSON."""
+    from comparer.stored import read_report
+
+    report = read_report(Path(path))
+    return Result(report, lambda: report, Settings())
+
+
+def compare_as_set(settings: Settings, progress: Progress = SILENT) -> Result:
+    check_outputs(settings.output, settings)
+    progress.stage("Reading")
+    return _analyse(read_files(settings), settings, progress)
+
+
+def _analyse(table: ScoreTable, settings: Settings, progress: Progress = SILENT) -> Result:
+    judge = Judge(evaluate(table, settings, progress))
+    progress.stage("Judging")
+    comparison = conclude(judge)
+    result = Result(comparison, lambda: explain(judge, comparison), settings)
+    if settings.output:
+        result.save(*settings.output)
+    return result

@@ -1,0 +1,137 @@
+"""The command line. Nothing heavy is imported until the options are known to be sound."""
+
+import argparse
+import io
+import os
+import sys
+import traceback
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+from comparer.config import PYPROJECT, make_settings
+from comparer.errors import ComparerError, ComparerWarning, suggestion
+from comparer.phrasing import exact, visible
+from comparer.settings import OPTIONS, Settings, flag
+from comparer.version import VERSION
+
+DONE, BUG, UNUSABLE, GATE_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
+DEFAULT_OUTPUT = Path("report.html")
+DESCRIPTION = "Should the candidate model replace the one in use? A verdict from their score files."
+EXAMPLES = """\
+examples:
+  comparer prod.csv candidate.csv --budget 500 -o review.html -o review.pdf
+  comparer scores.parquet --label fraud --score v1 --score v2 --cluster customer
+  comparer old=a.csv new=b.csv --margin 0.01 --require non-inferior -o comment.md
+
+exit codes:
+  0 done, 1 a bug in comparer, 2 wrong call or unusable input, 3 gate not met
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ComparerError(f"{message}. See comparer --help.")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="comparer",
+        usage="comparer [NAME=]FILE... [options]",
+        description=DESCRIPTION,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        argument_default=argparse.SUPPRESS,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"comparer {VERSION}")
+    parser.add_argument(
+        "--config",
+        metavar="FILE",
+        type=Path,
+        help="Options in TOML. Default: [tool.comparer] in ./pyproject.toml.",
+    )
+    titles = dict.fromkeys(option.group for option in OPTIONS.values())
+    groups = {title: parser.add_argument_group(title) for title in titles}
+    for name, option in OPTIONS.items():
+        add, text = groups[option.group].add_argument, help_text(name).replace("%", "%%")
+        flags = ["-o"] * (name == "output") + [flag(name)]
+        if name == "models":
+            add(name, nargs="*", metavar=option.placeholder, help=text)
+        elif not option.placeholder:
+            add(*flags, action="store_true", help=text)
+        else:
+            add(*flags, action="append", metavar=option.placeholder, help=text)
+    return parser
+
+
+def help_text(name: str) -> str:
+    default = getattr(Settings, name)
+    if isinstance(default, tuple):
+        default = ":".join(map(exact, default))
+    has_default = default not in (None, "") and default is not False
+    return OPTIONS[name].help + (f" Default: {default}." if has_default else "")
+
+
+def parse(arguments: Sequence[str]) -> Settings:
+    namespace, unknown = build_parser().parse_known_intermixed_args(arguments)
+    if unknown:
+        hint = suggestion(unknown[0], map(flag, OPTIONS)) or " See comparer --help."
+        raise ComparerError(f"unknown option {unknown[0]}.{hint}")
+    given = {name: value for name, value in vars(namespace).items() if value}
+    config = given.pop("config", PYPROJECT if PYPROJECT.is_file() else None)
+    for name, values in given.items():
+        if isinstance(values, list) and not OPTIONS[name].repeats:
+            if len(set(values)) > 1:
+                raise ComparerError(f"{flag(name)} is given {len(values)} values. Keep one.")
+            given[name] = values[0]
+    settings = make_settings(given, config)
+    if not settings.models:
+        raise ComparerError("no score files. Try: comparer prod.csv candidate.csv, or --help.")
+    return replace(settings, output=settings.output or (DEFAULT_OUTPUT,))
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        return _compare(parse(arguments))
+    except ComparerError as error:
+        print(f"Error: {visible(str(error))}", file=sys.stderr)
+        return UNUSABLE
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    except MemoryError:
+        print("Error: out of memory. See docs/performance.md on sampling.", file=sys.stderr)
+        return UNUSABLE
+    except Exception:
+        traceback.print_exc()
+        print("This is a bug in comparer, not a verdict. Please report it.", file=sys.stderr)
+        return BUG
+
+
+def _compare(settings: Settings) -> int:
+    from comparer.warmup import warm_up
+
+    warm_up(settings)
+    from comparer.api import compare_as_set
+    from comparer.report.terminal import print_verdict, progress_bar
+
+    with progress_bar() as progress, warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", ComparerWarning)
+        result = compare_as_set(settings, progress)
+    for warning in raised:
+        if warning.category is ComparerWarning:
+            print(f"Warning: {warning.message}", file=sys.stderr)
+    print_verdict(result.report, settings.output)
+    return DONE if result.passed else GATE_NOT_MET
+
+
+def run() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    # The outputs are closed by now. Waiting for worker threads, and tearing down the compiler
+    # and the chart engine, would only hold up Ctrl-C and every run.
+    os._exit(main(sys.argv[1:]))

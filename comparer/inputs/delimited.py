@@ -1,0 +1,117 @@
+"""Comma-, semicolon-, tab-, bar- and space-separated text."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import clevercsv
+import pyarrow as pa
+import pyarrow.csv
+
+from comparer import limits
+from comparer.errors import ComparerError
+from comparer.inputs.layout import ROWS_EXAMINED, find_layout
+from comparer.inputs.sheet import Sheet, check_width, text_sheet
+
+DELIMITERS = [",", ";", "\t", "|", " "]
+LINE = re.compile(r"[^\n]*\n|[^\n]+")
+DETECTION_LINES, DETECTION_CHARACTERS = 40, 20_000
+
+
+def read_delimited(source: str, text: str) -> Sheet:
+    _check_line_length(source, text)
+    delimiter = _delimiter(text)
+    if delimiter == " ":
+        text = re.sub(r'("[^"\n]*")|^ +| +$|( ) +', r"\1\2", text, flags=re.MULTILINE)
+    elif f'{delimiter} "' in text[:DETECTION_CHARACTERS]:
+        text = text.replace(f'{delimiter} "', f'{delimiter}"')
+
+    def records() -> Iterator[tuple[int, int, list[str]]]:
+        return _filled_records(source, text, delimiter)
+
+    head = list(islice(records(), ROWS_EXAMINED))
+    if not head:
+        raise ComparerError(f"{source}: the file is empty. Check the export that wrote it.")
+    check_width(source, max(len(cells) for _, _, cells in head))
+    # With commas, a short header more likely means unquoted decimal commas than row names.
+    names, skipped = find_layout([cells for _, _, cells in head], short_header=delimiter != ",")
+    start = head[skipped][1] if skipped < len(head) else len(text)
+
+    try:
+        table = _parse(text[start:].encode() + b"\n", delimiter, len(names))
+    except pa.ArrowInvalid:
+        for line, _, cells in islice(records(), skipped, None):
+            if len(cells) != len(names):
+                raise ComparerError(
+                    f"{source}, line {line}: {len(cells)} fields, where the table has "
+                    f"{len(names)}. Remove the line if it is no row of data, quote any value that "
+                    f"holds {delimiter!r}, or export the file again if it was cut off."
+                ) from None
+        raise ComparerError(f"{source}: a quote is never closed. Export it again.") from None
+
+    def place(row: int) -> str:
+        found = next(islice(records(), skipped + row, None), None)
+        return f"line {found[0]}" if found else f"row {row + 1}"
+
+    return text_sheet(source, names, table, place)
+
+
+def _check_line_length(source: str, text: str) -> None:
+    start = 0
+    while len(text) - start > limits.LINE_BYTES:
+        if (end := text.rfind("\n", start, start + limits.LINE_BYTES + 1)) < 0:
+            raise ComparerError(
+                f"{source}, line {text.count(chr(10), 0, start) + 1}: longer than the limit of "
+                f"{limits.LINE_BYTES:,} characters. Save one row a line."
+            )
+        start = end + 1
+
+
+def _delimiter(text: str) -> str:
+    lines = islice((line[0] for line in LINE.finditer(text) if line[0].strip()), DETECTION_LINES)
+    sample = "".join(lines)[:DETECTION_CHARACTERS]
+    dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
+    # One column: a separator that no text holds.
+    return str(dialect.delimiter) if dialect and dialect.delimiter else "\x1f"
+
+
+def _filled_records(source: str, text: str, delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The line number, offset and cells of each record that is not empty."""
+    consumed = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal consumed
+        for match in LINE.finditer(text):
+            consumed = match.end()
+            yield match[0]
+
+    reader = csv.reader(lines(), delimiter=delimiter)
+    line, offset = 1, 0
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield line, offset, cells
+            line, offset = reader.line_num + 1, consumed
+    except csv.Error:
+        raise ComparerError(
+            f"{source}, line {line}: a value runs past {csv.field_size_limit():,} characters. "
+            "Close its quote, or leave that column out."
+        ) from None
+
+
+def _parse(data: bytes, delimiter: str, width: int) -> Any:
+    def skip_if_empty(row: Any) -> str:
+        return "error" if row.text.replace(delimiter, "").strip() else "skip"
+
+    # Every cell is read as text: inferring types would merge ids such as 7 and 007.
+    names = [str(index) for index in range(width)]
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=8 * limits.LINE_BYTES),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=b'"' in data, invalid_row_handler=skip_if_empty
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    )

@@ -1,0 +1,38 @@
+"""What models and files are called in a report, which shows no absolute path."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from comparer.inputs.formats import UNPACKERS
+
+
+def _stem(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() in UNPACKERS else path.stem
+
+
+def model_names(paths: Sequence[Path]) -> list[str]:
+    """The stems; if any collide, the nearest folders that differ; failing that, whole names."""
+    stems = [_stem(path.absolute()) for path in paths]
+    folders = [[folder.name for folder in path.resolve().parents] for path in paths]
+    levels = [list(level) for level in zip(*folders, strict=False)]
+    both = [f"{folder[0]}/{stem}" for folder, stem in zip(folders, stems, strict=True)]
+    options = [stems, *levels, both, [path.name for path in paths]]
+    return next((names for names in options if len(set(names) - {""}) == len(paths)), stems)
+
+
+def short_paths(paths: Sequence[Path]) -> list[str]:
+    """Relative paths as they are; of a file outside the working folder, only what tells it apart."""
+    short = [_relative(path) for path in paths]
+    if len(set(short)) == len(set(paths)):
+        return short
+    return [
+        f"{folder}/{name}" if short.count(name) > 1 else name
+        for folder, name in zip(model_names(paths), short, strict=True)
+    ]
+
+
+def _relative(path: Path) -> str:
+    here = Path.cwd()
+    if path.is_relative_to(here) and here != here.parent:
+        path = path.relative_to(here)
+    return path.name if path.is_absolute() else path.as_posix()

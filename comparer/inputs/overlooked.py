@@ -1,0 +1,34 @@
+"""Columns that look as if an option should have named them."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from comparer.inputs import traits
+from comparer.inputs import vocabulary as known
+from comparer.inputs.categories import read_categories
+from comparer.inputs.sheet import Column
+
+FEWEST_CLUSTERS = 20
+ROWS_PER_CLUSTER = 1.2
+
+
+def possible_clusters(
+    columns: Sequence[Column], key: Sequence[Column], rows: int
+) -> dict[str, int]:
+    found = {}
+    for column in columns:
+        parts = known.words(column.name)
+        named = bool(parts) and (parts[-1] in known.CLUSTER_WORDS or traits.named_as_id(column))
+        in_key = column in key and not known.has_word(
+            column.name, known.OTHER_WORDS - known.CLUSTER_WORDS
+        )
+        if (named or in_key) and not pa.types.is_nested(column.head.type):
+            distinct = len(read_categories(column).names)
+            if FEWEST_CLUSTERS <= distinct <= rows / ROWS_PER_CLUSTER:
+                found[column.name] = distinct
+    return found
+
+
+def possible_weights(columns: Sequence[Column]) -> list[str]:
+    return [column.name for column in columns if known.plain(column.name) in known.WEIGHTS]

@@ -1,0 +1,103 @@
+"""What a column's name and contents suggest about its role."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from comparer.arrays import Floats
+from comparer.errors import ComparerError
+from comparer.inputs import vocabulary as known
+from comparer.inputs.categories import as_text, read_categories
+from comparer.inputs.labels import class_of
+from comparer.inputs.numbers import read_numbers
+from comparer.inputs.sheet import Column
+from comparer.inputs.vocabulary import has_word, plain, words
+
+CELLS_EXAMINED = 300
+
+
+def _cells(column: Column, rows: int) -> list[str]:
+    if pa.types.is_nested(column.head.type) or pa.types.is_binary(column.head.type):
+        return []
+    cells = as_text(column.head.slice(0, rows), column).to_pylist()
+    return [cell for cell in cells if cell.casefold() not in known.MISSING]
+
+
+def is_numeric(column: Column) -> bool:
+    if pa.types.is_nested(column.head.type):
+        return len(head_numbers(column)) > 0
+    if pa.types.is_temporal(column.head.type):
+        return False
+    cells = _cells(column, CELLS_EXAMINED) or _cells(column, len(column.head))
+    numbers = [known.NUMBER_LIKE.fullmatch(cell) and not _is_date(cell) for cell in cells]
+    return 2 * sum(map(bool, numbers)) > len(cells)
+
+
+def _is_date(cell: str) -> bool:
+    unsigned = cell.lower().replace("e-", "").lstrip("-")
+    return cell[0] not in "[(" and ("-" in unsigned or [*map(len, cell.split("."))] == [2, 2, 4])
+
+
+def head_numbers(column: Column) -> Floats:
+    """The first rows as numbers; none if they cannot be read."""
+    try:
+        return read_numbers(column, column.head)
+    except ComparerError:
+        return np.zeros(0)
+
+
+def is_fractional(column: Column) -> bool:
+    numbers = head_numbers(column)
+    numbers = numbers[np.isfinite(numbers)]
+    return not len(numbers) or bool((numbers != np.rint(numbers)).any())
+
+
+def within(column: Column, low: float, high: float) -> bool:
+    numbers = head_numbers(column)
+    return len(numbers) > 0 and not ((numbers < low) | (numbers > high)).any()
+
+
+def few_classes(column: Column) -> set[str] | None:
+    """The column's values as labels, if it has one or two."""
+    if pa.types.is_nested(column.head.type) or len(set(_cells(column, CELLS_EXAMINED))) > 8:
+        return None
+    names = read_categories(column).names
+    classes = {each for name in names[:20].to_pylist() if (each := class_of(name))}
+    return classes if 0 < len(classes) <= 2 and len(names) <= 20 else None
+
+
+def is_hard_class(column: Column) -> bool:
+    classes = few_classes(column)
+    return classes is not None and not any("." in each for each in classes)
+
+
+def all_distinct(column: Column) -> bool:
+    if pa.types.is_nested(column.head.type) or pa.types.is_binary(column.head.type):
+        return False
+    return bool(pc.count_distinct(as_text(column.head, column)).as_py() == len(column.head))
+
+
+def is_index(column: Column) -> bool:
+    return plain(column.name) in known.INDEXES and all_distinct(column)
+
+
+def named_as_id(column: Column) -> bool:
+    parts = words(column.name)
+    at_an_end = bool(parts) and not known.ID_WORDS.isdisjoint((parts[0], parts[-1]))
+    return at_an_end or plain(column.name) in known.IDS
+
+
+def named_as_label(column: Column) -> bool:
+    return plain(column.name) in known.TRUTHS | known.MAYBE_TRUTHS
+
+
+def named_as_score(column: Column) -> bool:
+    return has_word(column.name, known.SCORE_WORDS)
+
+
+def named_as_prediction(column: Column) -> bool:
+    return has_word(column.name, known.PREDICTION_WORDS)
+
+
+def named_as_output(column: Column) -> bool:
+    return named_as_score(column) or named_as_prediction(column)

@@ -1,0 +1,1 @@
+"""One small writer for each format. Computes nothing: every number comes from the document."""

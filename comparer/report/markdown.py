@@ -1,0 +1,66 @@
+"""A pull-request comment. Users' text stands only in code spans, where it mentions no one."""
+
+from comparer import document as doc
+from comparer.phrasing import quoted
+from comparer.report import views
+from comparer.settings import Settings
+
+# GitHub allows 65,536 characters. The rest is room for whatever posts the comment.
+MOST_BYTES = 60_000
+LEFT_OUT = "More is in the full report."
+
+
+def render(report: doc.Report, _: Settings) -> bytes:
+    featured, *others = views.candidates_by_merit(report)
+    visible = [
+        f"**{report.headline}**",
+        report.summary[0],
+        _table(views.metrics_table(report, featured)),
+        featured.explanation,
+    ]
+    if others:
+        visible.append(_table(views.candidates_table(report), MOST_BYTES // 3))
+    if warnings := views.warnings_of(report):
+        visible.append("**What to watch**\n\n" + _bullets(warnings, MOST_BYTES // 4))
+    if gate := report.gate:
+        misses = _bullets(list(gate.misses.values()), MOST_BYTES // 6)
+        visible.append(gate.message if gate.passed else f"**Gate failed**\n\n{misses}")
+
+    command = report.sections.record.command
+    folded = [
+        f"{views.data_line(report)}. The deciding metric was chosen because {report.rule.why}.",
+        *(paragraph for paragraph in report.summary[1:] if paragraph != featured.explanation),
+        _bullets(views.notes_of(report), MOST_BYTES),
+        *([f"To reproduce: {quoted(command)}"] if command else []),
+        *(f"{c.explanation}\n\n{_table(views.metrics_table(report, c))}" for c in others),
+    ]
+    shown = "\n\n".join(visible)
+    details = "\n\n".join(_fitting(folded, MOST_BYTES - len(shown.encode())))
+    return f"{shown}\n\n<details><summary>Details</summary>\n\n{details}\n\n</details>\n".encode()
+
+
+def _fitting(blocks: list[str], room: int, last: str = LEFT_OUT) -> list[str]:
+    for at, block in enumerate(blocks):
+        if (room := room - len(block.encode()) - 2) < 0:
+            return [*blocks[:at], last]
+    return [block for block in blocks if block]
+
+
+def _bullets(items: list[str], room: int) -> str:
+    return "\n".join(_fitting([f"- {item}" for item in items], room, f"- {LEFT_OUT}"))
+
+
+def _table(table: views.Table, room: int = MOST_BYTES) -> str:
+    def line(cells: list[str]) -> str:
+        return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+    rows = [
+        [f"**{row[0]}** (decides)", *(cell and f"**{cell}**" for cell in row[1:])]
+        if at == table.deciding
+        else row
+        for at, row in enumerate(table.rows)
+    ]
+    rule = [":--", *["--:"] * (len(table.header) - 1)]
+    return "\n".join(
+        _fitting([line(row) for row in (table.header, rule, *rows)], room, line([LEFT_OUT]))
+    )
