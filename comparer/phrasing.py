@@ -64,12 +64,13 @@ def count(value: float | None) -> str:
     """Cases. Ties and weights make fractions of them, which only small counts show."""
     if value is None:
         return UNDEFINED
-    text = f"{abs(value):,.{int(abs(value) < 100)}f}".removesuffix(".0")
+    text = f"{abs(value):,.{int(abs(value) < 10)}f}".removesuffix(".0")
     return MINUS + text if value < 0 and text != "0" else text
 
 
-def signed_count(value: float | None) -> str:
-    return ("+" if value is not None and value >= 0.05 else "") + count(value)
+def whole(value: float | None) -> str:
+    """The end of a range of cases: no fraction, unless rounding would make it a false 0."""
+    return count(round(value) if value is not None and abs(value) >= 1 else value)
 
 
 def counted(value: float, noun: str) -> str:

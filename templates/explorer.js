@@ -9,7 +9,7 @@
   const statedPercent = Number((100 * data.prevalence).toPrecision(3));
 
   const count = (value) =>
-    Math.max(0, value).toLocaleString("en-US", { maximumFractionDigits: value < 100 ? 1 : 0 });
+    Math.max(0, value).toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 1 : 0 });
   function decimal(value) {
     const gap = Math.min(value, 1 - value);
     const places = gap > 1e-9 ? Math.ceil(-Math.log10(gap)) + (value < 0.5) : 0;

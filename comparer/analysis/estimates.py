@@ -1,7 +1,7 @@
 """From resamples to the estimates that the result holds."""
 
 import math
-from dataclasses import astuple
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,9 @@ def score(value: float) -> doc.Score:
 
 
 def ends(interval: Interval, times: float = 1) -> tuple[float | None, float | None, float | None]:
-    value, low, high = (defined(each * times) for each in astuple(interval)[:3])
+    value, low, high = (
+        defined(each * times) for each in (interval.value, interval.low, interval.high)
+    )
     return value, low, high
 
 
@@ -96,6 +98,6 @@ def _threshold(
     tail = (1 - evaluation.settings.confidence) / 2
     depths = np.ceil(np.nanquantile(cut.positions, [tail, 1 - tail])).clip(1, len(ranking.order))
     scores = sign * ranking.score_at(depths.astype(int) - 1)
-    digits = max(3, len(f"{value:.16e}".partition("e")[0][:16].strip("-").rstrip("0")) - 1)
+    digits = max(3, len(Decimal(repr(value)).normalize().as_tuple().digits))
     bounds = [significant(each, digits) for each in scores] + [sign * value]
     return doc.Threshold(score(sign * value), score(min(bounds)), score(max(bounds)))

@@ -79,7 +79,7 @@ def fold(name: str) -> str:
 
 
 def read_slices(column: Column) -> Categories:
-    """Values that differ only in letter case or Unicode form are one, in its commonest spelling."""
+    """Values that differ only in case, Unicode form or a full stop get their commonest spelling."""
     found = read_categories(column)
     if len(found.names) > limits.SLICE_VALUES:
         raise column.error(
@@ -90,6 +90,8 @@ def read_slices(column: Column) -> Categories:
     counts = np.bincount(found.codes, minlength=len(names))
     spellings: dict[str, str] = {}
     for _, name in sorted(zip(-counts, names, strict=True)):
-        spellings.setdefault(fold(name), name)
-    merged = encode(pa.array([spellings[fold(name)] for name in names], pa.large_string()))
+        spellings.setdefault(fold(name).rstrip("."), name)
+    merged = encode(
+        pa.array([spellings[fold(name).rstrip(".")] for name in names], pa.large_string())
+    )
     return Categories(merged.indices.to_numpy()[found.codes], merged.dictionary)

@@ -14,6 +14,7 @@ from comparer import limits
 from comparer.errors import ComparerError
 from comparer.inputs.layout import ROWS_EXAMINED, find_layout
 from comparer.inputs.sheet import Sheet, check_width, text_sheet
+from comparer.phrasing import counted
 
 DELIMITERS = [",", ";", "\t", "|", " "]
 LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -45,7 +46,7 @@ def read_delimited(source: str, text: str) -> Sheet:
         for line, _, cells in islice(records(), skipped, None):
             if len(cells) != len(names):
                 raise ComparerError(
-                    f"{source}, line {line}: {len(cells)} fields, where the table has "
+                    f"{source}, line {line}: {counted(len(cells), 'field')}, where the table has "
                     f"{len(names)}. Remove the line if it is no row of data, quote any value that "
                     f"holds {delimiter!r}, or export the file again if it was cut off."
                 ) from None

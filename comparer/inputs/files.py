@@ -77,10 +77,11 @@ class _Reading:
     def rows(self) -> tuple[Rows, Origin]:
         settings = self.settings
         shared = shared_values.find(self.sheets, settings)
-        for role, columns in shared.items():
-            for part in self.parts:
-                if part.sheet in columns:
-                    part.note(role.label, columns[part.sheet].name, inferred=False)
+        for part in self.parts:
+            for option in dict.fromkeys(role.option for role in shared):
+                own = [shared[role].get(part.sheet) for role in shared if role.option == option]
+                if any(own):
+                    part.note(option, ", ".join(c.name for c in own if c), inferred=False)
         weights = {c for role in shared if role.option == "weight" for c in shared[role].values()}
         clusters = {c for role in shared if role.option == "cluster" for c in shared[role].values()}
         described = {column for columns in shared.values() for column in columns.values()}

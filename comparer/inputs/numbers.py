@@ -97,8 +97,8 @@ def _from_text(column: Column, original: Arrow) -> Floats:
     def everywhere(pattern: str) -> bool:
         return bool(pc.all(pc.match_substring_regex(text, pattern), min_count=0).as_py())
 
-    if text.null_count < len(text) and everywhere(r"^[\[(].*[\])]$"):
-        inside = pc.replace_substring_regex(text, r"^[\[(\s]+|[,\s]*[\])]+$", "")
+    if text.null_count < len(text) and everywhere(r"^\[.*\]$"):
+        inside = pc.replace_substring_regex(text, r"^[\[\s]+|[,\s]*\]+$", "")
         return _from_lists(column, pc.split_pattern_regex(inside, r"\s*,\s*|\s+"))
     percent = everywhere("%$")
     if percent:

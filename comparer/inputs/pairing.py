@@ -13,7 +13,7 @@ from comparer.arrays import Floats, Ints, ends_of_runs, in_threads
 from comparer.errors import ComparerError
 from comparer.inputs import traits
 from comparer.inputs.categories import as_text, encode
-from comparer.inputs.roles import Ids, column_names, shared_columns
+from comparer.inputs.roles import Ids, shared_columns
 from comparer.inputs.sheet import Arrow, Column, Sheet
 
 ABSENT = -1
@@ -158,8 +158,8 @@ def _check_absences(pairing: Pairing, may_lack: bool) -> None:
     other = next(other for other in absent if not absent[other][case])
     place = pairing.ids[other][0].place(pairing.row(other, case))
     remedy = (
-        f"The files share no id in {column_names(pairing.ids[sheet])}: score the same test set, "
-        f"and write its ids alike; {POSITION_HINT}."
+        f"No id is in every file; this one starts with {_id_at(pairing.ids[sheet], 0)}. Score the "
+        f"same test set, and write its ids alike; {POSITION_HINT}."
         if none_shared
         else "A model that skips rows can look better than it is. Score the same rows, or pass "
         "--missing drop to compare on those that every file has."

@@ -47,7 +47,12 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
         if column not in taken
         and not (traits.is_index(column) or is_leading_number(sheet, column))
         and not (traits.named_as_id(column) or traits.named_as_label(column))
-        and (traits.is_numeric(column) or plain(column.name) in known.SCORE_WORDS)
+        and (
+            traits.is_numeric(column)
+            or plain(column.name) in known.SCORE_WORDS
+            # A model that failed to score must not vanish from a wide file.
+            or (wide and column.name and traits.starts_empty(column))
+        )
     ]
     for_class = _positive_of_each_pair(numeric, classes)
     numeric = [column for column in numeric if column not in for_class.values()]

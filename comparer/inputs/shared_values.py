@@ -27,10 +27,6 @@ class Role:
     option: str
     wanted: str
 
-    @property
-    def label(self) -> str:
-        return f"slice {self.wanted}" if self.option == "slice" else self.option
-
 
 def find(sheets: Sequence[Sheet], settings: Settings) -> dict[Role, dict[Sheet, Column]]:
     named = [(option, getattr(settings, option)) for option in ("weight", "cluster", "period")]

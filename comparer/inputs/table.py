@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from comparer import limits
 from comparer.arrays import Bools, Floats, Ints, ends_of_runs
 from comparer.document import Dropped, Input
 from comparer.errors import ComparerError, suggestion
-from comparer.inputs.categories import Categories
+from comparer.inputs.categories import Categories, encode
 from comparer.inputs.labels import UNLABELLED
 from comparer.inputs.periods import group_periods
 from comparer.phrasing import shown
@@ -123,7 +124,7 @@ def build_table(rows: Rows, settings: Settings, origin: Origin) -> ScoreTable:
         rows.scores,
         reference,
         rows.weights,
-        rows.clusters.codes if rows.clusters else None,
+        _in_order_of_appearance(rows.clusters) if rows.clusters else None,
         rows.slices,
         rows.periods,
         dropped,
@@ -145,6 +146,11 @@ def _drop_incomplete(rows: Rows) -> tuple[list[Dropped], dict[str, Floats]]:
     if dropped:
         rows.keep(~incomplete)
     return dropped, unlabelled_scores
+
+
+def _in_order_of_appearance(clusters: Categories) -> Ints:
+    """Numbers that do not depend on how the clusters' names are spelled."""
+    return np.asarray(encode(pa.array(clusters.codes)).indices.to_numpy())
 
 
 def _tie_breakers(rows: Rows, reference: str) -> Iterator[NDArray[Any]]:

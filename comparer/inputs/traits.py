@@ -33,13 +33,19 @@ def is_numeric(column: Column) -> bool:
     return 2 * sum(map(bool, numbers)) > len(cells)
 
 
+def starts_empty(column: Column) -> bool:
+    is_text = pa.types.is_large_string(column.head.type)
+    unfilled = column.head.null_count == len(column.head)
+    return unfilled or (is_text and not (_cells(column, 1) or _cells(column, len(column.head))))
+
+
 def _is_date(cell: str) -> bool:
     unsigned = cell.lower().replace("e-", "").lstrip("-")
     return cell[0] not in "[(" and ("-" in unsigned or [*map(len, cell.split("."))] == [2, 2, 4])
 
 
 def head_numbers(column: Column) -> Floats:
-    """The first rows as numbers; none if they cannot be read."""
+    """The first rows as numbers. None if one is faulty, which reading the column will report."""
     try:
         return read_numbers(column, column.head)
     except ComparerError:
@@ -54,7 +60,8 @@ def is_fractional(column: Column) -> bool:
 
 def within(column: Column, low: float, high: float) -> bool:
     numbers = head_numbers(column)
-    return len(numbers) > 0 and not ((numbers < low) | (numbers > high)).any()
+    numbers = numbers[np.isfinite(numbers)]
+    return not ((numbers < low) | (numbers > high)).any()
 
 
 def few_classes(column: Column) -> set[str] | None:

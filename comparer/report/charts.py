@@ -11,7 +11,7 @@ from itertools import pairwise
 from comparer import document as doc
 from comparer.phrasing import count, visible
 from comparer.report.plots import BASELINE, GUIDE, HALF, INK, PENS, THIRD, WIDE, Axis, Pen, Plot
-from comparer.report.views import candidates_by_merit
+from comparer.report.views import candidates_by_merit, page_one_lines
 
 SHARE = Axis("", 0, 1, format=".1~f")
 
@@ -99,7 +99,7 @@ class Charts:
         top = max(found[-1] for _, found in lines.values())
         plot = self.plot(
             WIDE,
-            225,
+            min(340, max(210, 600 - 15 * page_one_lines(self.report))),
             Axis("Alerts reviewed, from the top of each model’s list", 0, right),
             Axis("True cases found", 0, 1.15 * top or 1, format=_count_format(top)),
         )
@@ -197,7 +197,7 @@ class Charts:
                 0,
                 1.05 * top,
                 "sqrt",
-                ".0%",
+                ".1~p",
                 _root_ticks(top),
             ),
         )

@@ -59,7 +59,8 @@ class Plot:
 
     def line(self, key: str, pen: Pen, xs: Iterable[float], ys: Iterable[float | None]) -> None:
         points = enumerate(zip(xs, ys, strict=True))
-        self._series[key] = pen, [{"s": key, "i": at, "x": x, "y": y} for at, (x, y) in points]
+        rows = [{"s": key, "w": pen.width, "i": at, "x": x, "y": y} for at, (x, y) in points]
+        self._series[key] = pen, rows
 
     def dot(self, pen: Pen, x: float, y: float) -> None:
         if self.x.low <= x <= self.x.high:
@@ -104,14 +105,14 @@ class Plot:
             .encode(
                 color=by_series([pen.colour for pen in pens], legend),
                 strokeDash=by_series([list(pen.dash or (1, 0)) for pen in pens], legend),
-                strokeWidth=by_series([pen.width for pen in pens], None),
+                strokeWidth=alt.StrokeWidth("w:Q", scale=None),
                 order="i:Q",
             )
         )
         layers = [*self.layers, lines]
         if self._dots:
             dots = self._base(self._dots).mark_circle(
-                size=55, opacity=1, stroke="white", strokeWidth=1
+                size=90, opacity=1, stroke="white", strokeWidth=1
             )
             layers.append(dots.encode(fill=alt.Fill("c:N", scale=None)))
         frame: dict[str, Any] = {

@@ -1,8 +1,11 @@
 """The rows and cells that several formats show, so that they show them alike."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
+
+from rich.cells import cell_len
 
 from comparer import document as doc
 from comparer.phrasing import decimal, p_value, percent, quoted, signed
@@ -34,8 +37,8 @@ def warnings_of(comparison: doc.Comparison) -> list[str]:
     return [each.message for each in comparison.findings if each.level == "warning"]
 
 
-def notes_of(comparison: doc.Comparison) -> list[str]:
-    return [each.message for each in comparison.findings if each.level == "note"]
+def notes_of(comparison: doc.Comparison, without: Collection[str] = ()) -> list[str]:
+    return [f.message for f in comparison.findings if f.level == "note" and f.code not in without]
 
 
 def data_line(comparison: doc.Comparison) -> str:
@@ -49,10 +52,11 @@ def data_line(comparison: doc.Comparison) -> str:
 
 
 def roles_line(source: doc.Input) -> str:
-    return "; ".join(
-        f"{role}{' (inferred)' * (role in source.inferred)} {quoted(column)}"
-        for role, column in source.roles.items()
-    )
+    groups: dict[str, list[str]] = {}
+    for role, column in source.roles.items():
+        how = "inferred" if role in source.inferred else "given"
+        groups.setdefault(how, []).append(f"{role} {quoted(column)}")
+    return "; ".join(f"{how} {', '.join(roles)}" for how, roles in groups.items())
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,9 @@ def _difference_cells(gap: doc.Difference) -> list[str]:
 def widest(gaps: Iterable[doc.Estimate], margin: float | None = None) -> float:
     """Half the width of a forest plot that holds these intervals, and the margin."""
     ends = [abs(end) for gap in gaps for end in (gap.low, gap.high) if end is not None]
-    return max([*ends, margin or 0, 1e-12])
+    reach = max([*ends, margin or 0]) or 0.1
+    step = 10.0 ** math.floor(math.log10(reach)) / 2
+    return math.ceil(reach / step) * step
 
 
 def first_warnings(comparison: doc.Comparison) -> list[str]:
@@ -115,10 +121,18 @@ def first_warnings(comparison: doc.Comparison) -> list[str]:
     return warnings[:fitting] + [f"{more} more, under “For the record”."] * (more > 0)
 
 
+def page_one_lines(report: doc.Report) -> int:
+    """About how much text page one holds, so that its type and its chart can make it fit."""
+    paragraphs = [*report.summary, *first_warnings(report)]
+    headings = 2 * (cell_len(report.headline) // 60 + cell_len(report.sections.record.title) // 50)
+    return headings + sum(2 + cell_len(paragraph) // 85 for paragraph in paragraphs)
+
+
 def slice_candidates(report: doc.Report, section: doc.Slices) -> list[str]:
-    """The featured candidate, and the first few that lose in a slice."""
-    names = [each.candidate for each in candidates_by_merit(report)]
-    return [names[0], *[n for n in names[1:] if any(s.worse[n] for s in section.slices)][:2]]
+    """The featured candidate, and the first two that lose in a slice though not overall."""
+    featured, *others = candidates_by_merit(report)
+    names = [each.candidate for each in others if each.outcome != "worse"]
+    return [featured.candidate, *[n for n in names if any(s.worse[n] for s in section.slices)][:2]]
 
 
 def slices_shown(section: doc.Slices, name: str) -> list[doc.Slice]:

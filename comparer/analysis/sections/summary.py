@@ -3,7 +3,7 @@
 from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.sections.workload import roc_auc_dissent
-from comparer.phrasing import count, counted, decimal, listed, names, percent, quoted, signed_count
+from comparer.phrasing import count, counted, decimal, listed, names, percent, quoted, whole
 
 
 def summary(
@@ -79,9 +79,12 @@ def _gain(cases: doc.Estimate, confidence: float) -> str:
     value, low, high = cases.value or 0, cases.low or 0, cases.high or 0
     if value < 0:
         low, high = -high, -low
-    ends = [count(round(end) if abs(end) >= 1 else end) for end in (low, high)]
-    if low < 0:
-        ends = [signed_count(round(end or 0, 1)) for end in (cases.low, cases.high)]
+    ends = [whole(low), whole(high)]
+    if low <= 0:
+        ends = [
+            f"{whole(abs(end))} {word}"
+            for end, word in ((cases.low or 0, "fewer"), (cases.high or 0, "more"))
+        ]
     size = (
         f"{count(abs(value))} {'more' if value > 0 else 'fewer'}"
         if abs(value) >= 0.05

@@ -94,9 +94,10 @@ def roc_auc_dissent(evaluation: Evaluation, comparison: doc.Comparison) -> str |
     new, old = evaluation.models[comparison.featured], evaluation.reference
     areas = [decimal(model.metrics["roc_auc"].value) for model in (new, old)]
     share = percent(evaluation.workload / evaluation.scope.population)
+    scores = f"{quoted(new.name)} scores {areas[0]} and {quoted(old.name)} {areas[1]}"
     return (
         f"ROC-AUC {'points the other way' if signs['roc_auc'] else 'misses the difference'}: "
-        f"{quoted(new.name)} scores {areas[0]} and {quoted(old.name)} {areas[1]}. That number "
+        f"{f'both score {areas[0]}' if areas[0] == areas[1] else scores}. That number "
         "covers the whole list, "
         + (f"and only the top {share} is worked." if old.cut else "where the others weigh its top.")
     )
