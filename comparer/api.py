@@ -98,7 +98,8 @@ def compare(
         options.keys() & FileOptions.__optional_keys__ - Options.__optional_keys__
     ):
         raise ComparerError(f"{for_files[0]} is an option of compare_files, not of compare.")
-    described, names = {}, dict[str, Any]()
+    described: dict[tuple[str, str], Values] = {}
+    names: dict[str, str | list[str]] = {}
     single = {"cluster": cluster, "weight": weight, "period": period}
     for option, given in {"id": id, "guard": guard, "slice": slice, **single}.items():
         if columns := named_columns(given, option):

@@ -57,16 +57,17 @@ class Result:
         for model in self.verdict.models:
             for key in self.verdict.rule.labels:
                 estimate = asdict(getattr(model.metrics, key))
-                row = {"model": model.name, "metric": key}
+                row: dict[str, Any] = {"model": model.name, "metric": key}
                 row |= {name: estimate.get(name) for name in ("value", "low", "high", "baseline")}
                 if candidate := candidates.get(model.name):
                     gap = candidate.differences[key]
-                    ends = {
+                    row |= {
                         "difference": gap.value,
                         "difference_low": gap.low,
                         "difference_high": gap.high,
+                        "p_value": gap.p_value,
+                        "outcome": candidate.outcome,
                     }
-                    row |= {**ends, "p_value": gap.p_value, "outcome": candidate.outcome}
                 rows.append(row)
         return pd.DataFrame(rows)
 

@@ -101,7 +101,7 @@ def _overlooked(evaluation: Evaluation) -> Iterator[Finding]:
     for column in origin.possible_weights:
         yield Finding(
             "possible_weight",
-            f"{quoted(column)} looks like a sampling weight, and was not used. Pass it as --weight.",
+            f"{quoted(column)} looks like a sampling weight, but is unused. Pass it as --weight.",
         )
     if origin.paired_by_position:
         yield Finding(

@@ -106,7 +106,8 @@ def _miss(judge: Judge, judged: Judged, rule: str) -> str:
     gap = judged.differences[judge.metric]
     if judged.outcome == "mixed":
         guard = judged.failed_guards[0]
-        cause = f"the guard on {guard.description} is worse by {decimal(abs(guard.difference.value or 0))}"
+        loss = decimal(abs(guard.difference.value or 0))
+        cause = f"the guard on {guard.description} is worse by {loss}"
     elif evidence.ranks_alike:
         cause = "it ranks every row as the reference does, a gain of 0"
     elif not evidence.enough_units:
@@ -114,7 +115,8 @@ def _miss(judge: Judge, judged: Judged, rule: str) -> str:
     elif math.isnan(gap.value):
         cause = f"{metric} is undefined"
     elif rule == "not-worse":
-        cause = f"{metric} is worse by {decimal(abs(gap.value))}, and by at least {decimal(-evidence.high)}"
+        loss, least = decimal(abs(gap.value)), decimal(-evidence.high)
+        cause = f"{metric} is worse by {loss}, and by at least {least}"
     elif evidence.low > bar:
         cause = f"its gain in {metric}, at most {decimal(evidence.high)}, is within the margin"
     else:

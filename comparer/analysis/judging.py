@@ -119,11 +119,12 @@ class Judge:
             yield doc.Guard(key, key, label(key, self.settings), difference(gap), judged, worse)
         for column, slices in self.guard_slices.items():
             for each in slices:
+                where = f"where {quoted(column)} is {quoted(each.value)}"
                 for key, found in each.differences[model.name].items():
                     yield doc.Guard(
                         f"{column}={each.value}: {key}",
                         key,
-                        f"{label(key, self.settings)} where {quoted(column)} is {quoted(each.value)}",
+                        f"{label(key, self.settings)} {where}",
                         found,
                         found.low is not None,
                         key in each.worse[model.name],

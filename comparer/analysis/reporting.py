@@ -1,5 +1,7 @@
 """Adds the explanatory sections to a verdict."""
 
+from dataclasses import replace
+
 from comparer import document as doc
 from comparer.analysis.judging import Judge
 from comparer.analysis.sections.calibration import calibration
@@ -43,7 +45,7 @@ def explain(judge: Judge, comparison: doc.Comparison) -> doc.Report:
         findings.append(doc.Finding("curves_cross", lead.conclusion, "note"))
     progress.stage("Writing")
     return doc.Report(
-        **(vars(comparison) | {"findings": findings}),
+        **vars(replace(comparison, findings=findings)),
         summary=summary(evaluation, comparison, sections),
         sections=sections,
     )

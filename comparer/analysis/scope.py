@@ -112,7 +112,7 @@ class Scope:
             return ClassSize(int(rows.sum()), 1.0, 1.0)
         by_row = by_unit = self.sample.weights_at(rows)
         if self.clustered:
-            by_unit = np.bincount(self.sample.units[rows], by_row)
+            by_unit = np.bincount(self.sample.units[rows], by_row).astype(np.float64)
         return ClassSize(int(np.count_nonzero(by_unit)), _typical(by_unit), _typical(by_row))
 
 

@@ -94,7 +94,8 @@ def _column(key: tuple[str, str], values: Any) -> Column:
 
 
 def _to_arrow(values: Any) -> Arrow:
-    if len(shape := getattr(values, "shape", ())) == 2 and shape[1]:
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    if len(shape) == 2 and shape[1]:
         flat = _to_arrow(np.asarray(values).ravel()).combine_chunks()
         values = flat if shape[1] == 1 else pa.FixedSizeListArray.from_arrays(flat, shape[1])
     if isinstance(values, pa.Array):

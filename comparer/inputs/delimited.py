@@ -72,7 +72,7 @@ def _check_line_length(source: str, text: str) -> None:
 
 def _delimiter(text: str) -> str:
     lines = islice((line[0] for line in LINE.finditer(text) if line[0].strip()), DETECTION_LINES)
-    sample = "".join(lines)[:DETECTION_CHARACTERS]
+    sample = "".join(lines)[:DETECTION_CHARACTERS].replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
     # One column: a separator that no text holds.
     return str(dialect.delimiter) if dialect and dialect.delimiter else "\x1f"

@@ -95,8 +95,8 @@ class _Reading:
         if by_position:
             pairing.check_lengths(self.sheets)
         for part in self.parts:
-            if own := paired.ids.get(part.sheet):
-                part.note("id", ", ".join(c.name or "(index)" for c in own), not settings.id)
+            if key := paired.ids.get(part.sheet):
+                part.note("id", ", ".join(c.name or "(index)" for c in key), not settings.id)
 
         scores = self._read_scores(classes, paired)
         labels = self._agreed_labels(paired)

@@ -21,7 +21,7 @@ def model_names(paths: Sequence[Path]) -> list[str]:
 
 
 def short_paths(paths: Sequence[Path]) -> list[str]:
-    """Relative paths as they are; of a file outside the working folder, only what tells it apart."""
+    """Relative paths as they are; outside the working folder, only what tells a file apart."""
     short = [_relative(path) for path in paths]
     if len(set(short)) == len(set(paths)):
         return short

@@ -125,7 +125,7 @@ def _repeated(columns: Sequence[Column], rows: Ints) -> ComparerError:
 def _outer_join(codes: Sequence[Ints], orders: Sequence[Ints]) -> list[Ints]:
     every = np.sort(np.concatenate(codes))
     every = every[ends_of_runs(every)]
-    joined = []
+    joined: list[Ints] = []
     for ordered, order in zip(codes, orders, strict=True):
         rows = np.full(len(every), ABSENT, np.int32)
         rows[np.searchsorted(every, ordered)] = order

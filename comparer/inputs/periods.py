@@ -18,10 +18,10 @@ MOST_PERIODS = 60
 POSITIVES_WANTED = 10
 TIME_OF_DAY = r"[T ,]+\d{1,2}:\d{2}.*$"
 # Separators are reduced to spaces first.
-SPELLINGS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%Y%m%d") + tuple(
-    spelling.replace("M", month)
-    for month in ("%b", "%B")
-    for spelling in ("%d M %Y", "M %d %Y", "%d M %y", "%Y M %d", "M %Y")
+SPELLINGS = (
+    *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%Y%m%d"),
+    *("%d %b %Y", "%b %d %Y", "%d %b %y", "%Y %b %d", "%b %Y"),
+    *("%d %B %Y", "%B %d %Y", "%d %B %y", "%Y %B %d", "%B %Y"),
 )
 STEPS: tuple[Callable[[date], str], ...] = (
     date.isoformat,

@@ -8,7 +8,7 @@ their state in arrays that the caller owns, so that a long run can go a stretch 
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -30,8 +30,11 @@ _POISSON_BOUNDS = tuple(
     for k in range(8)
 )
 
+_Function = TypeVar("_Function")
+_within_kernels: Callable[[_Function], _Function] = register_jitable
 
-@register_jitable
+
+@_within_kernels
 def _scramble(unit: int) -> np.uint32:
     """MurmurHash3's finaliser: a bijection, so no two units share their counts."""
     key = np.uint32(unit)
@@ -40,7 +43,7 @@ def _scramble(unit: int) -> np.uint32:
     return np.uint32(key ^ (key >> 16))
 
 
-@register_jitable
+@_within_kernels
 def _count(key: np.uint32, multiplier: np.uint32, offset: np.uint32) -> np.int32:
     """Multiply-add hashing. A multiplier and offset of 0 give every unit a count of 1."""
     uniform = np.int32(key * multiplier + offset)
@@ -141,11 +144,13 @@ def _sweep(
 
 
 def _compile(function: Callable[..., Any], signature: str) -> Callable[..., Any]:
+    compiled: Callable[..., Any]
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return numba.njit(signature, cache=True, **options)(function)
+        compiled = numba.njit(signature, cache=True, **options)(function)
     except (RuntimeError, OSError):  # a locked-down machine has nowhere to keep the cache
-        return numba.njit(signature, **options)(function)
+        compiled = numba.njit(signature, **options)(function)
+    return compiled
 
 
 @cache

@@ -114,9 +114,9 @@ def page(cells, advice):
         lines.append("")
     lines += [
         "## The advice on sample size\n",
-        "The candidate's positives are N(2.15, 1). A pilot of 100 positives that is inconclusive, with",
-        "an estimate within 20% of the truth, is followed by a new study of the size that it advises",
-        f"({STUDIES} times). The advice aims to settle 80% of them.\n",
+        "The candidate's positives are N(2.15, 1). A pilot of 100 positives that is inconclusive,",
+        "with an estimate within 20% of the truth, is followed by a new study of the size that it",
+        f"advises ({STUDIES} times). The advice aims to settle 80% of them.\n",
         "| Metric | Median positives advised | Settled, % |\n|---|---|---|",
         *(f"| {METRICS[m]} | {n:,.0f} | {100 * share:.0f} |" for m, (n, share) in advice.items()),
     ]

@@ -33,7 +33,7 @@ def rounded(values: Floats) -> list[float]:
 def _spread(count: int) -> Ints:
     """Places spaced both evenly and geometrically, which keeps the shape near the top."""
     even, geometric = (space(1, count, POINTS_PER_SPACING) for space in (np.linspace, np.geomspace))
-    return np.unique(np.concatenate([even, geometric]).round().astype(int)) - 1
+    return np.unique(np.concatenate([even, geometric]).round() - 1).astype(np.int64)
 
 
 def _curve(evaluation: Evaluation, model: Evaluated) -> doc.Curve:

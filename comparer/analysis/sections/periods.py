@@ -108,8 +108,8 @@ def _prevalence_shift(
     period = max(shifted, key=lambda each: abs(each.prevalence - whole.prevalence))
     name = evaluation.reference.name
     return (
-        f"True cases are {percent(period.prevalence)} of the rows in {quoted(period.label)}, against "
-        f"{percent(whole.prevalence)} overall. That alone moves the average precision of "
+        f"True cases are {percent(period.prevalence)} of the rows in {quoted(period.label)}, "
+        f"against {percent(whole.prevalence)} overall. That alone moves the average precision of "
         f"{quoted(name)} there from {decimal(period.restated_average_precision[name])} to "
         f"{decimal(period.average_precision[name])}."
     )

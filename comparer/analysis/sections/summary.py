@@ -40,8 +40,8 @@ def _in_cases(
         ours, theirs = (sections.workload.found[model.name][at] for model in pair)
         return (
             "No operating point was named. To illustrate: in each model’s top "
-            f"{count(evaluation.workload)} rows, {new} finds {counted(ours, 'true case')} and {old} "
-            f"finds {count(theirs)}, of {count(scope.cases)} in all."
+            f"{count(evaluation.workload)} rows, {new} finds {counted(ours, 'true case')} and "
+            f"{old} finds {count(theirs)}, of {count(scope.cases)} in all."
         )
     found = [float(cut.counts.tp[0]) * scope.to_population for cut in cuts]
     alerts = [evaluation.flagged(cut) for cut in cuts]
@@ -102,8 +102,8 @@ def _hit_rate(evaluation: Evaluation, candidate: doc.Candidate) -> str | None:
     alerts = next((n for n in (100, 1000, 10_000) if n * rates[2] >= 0.5), 100_000)
     new, old, chance = (count(round(alerts * rate)) for rate in rates)
     return (
-        f"Of every {alerts:,} alerts, {new} would be real, against {old} now and {chance} if picked "
-        "at random."
+        f"Of every {alerts:,} alerts, {new} would be real, against {old} now and {chance} if "
+        "picked at random."
     )
 
 
@@ -115,7 +115,7 @@ def _the_others(comparison: doc.Comparison) -> str | None:
     if not groups:
         return None
     parts = [
-        f"{quoted(group[0]) if len(group) == 1 else len(group)} {'is' if len(group) == 1 else 'are'} {outcome}"
+        f"{quoted(group[0])} is {outcome}" if len(group) == 1 else f"{len(group)} are {outcome}"
         for outcome, group in groups.items()
     ]
     best, *tied = (each.model for each in comparison.ranking if each.tied_with_best)

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The uv installer is several times as fast as pip.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+SAMPLE := $(BIN)/comparer --config sample_runs/alert_triage/comparer.toml
+
+.PHONY: demo test simulate benchmark generated picture
+
+demo: .venv/product
+	$(SAMPLE) -o review.html -o review.pdf
+
+test: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+
+simulate: .venv/tools
+	$(BIN)/python -m tests.simulation
+
+benchmark: .venv/tools
+	$(BIN)/python -m tests.benchmark $(ONLY)
+
+generated: .venv/tools
+	$(BIN)/python -m tests.generated_docs
+
+picture: demo
+	.ci/install-system-packages poppler
+	pdftoppm -png -r 90 -singlefile review.pdf docs/page-one
+
+.venv/product: pyproject.toml
+	.ci/install-system-packages pango
+	$(PYTHON) -m ensurepip --version >/dev/null || .ci/install-system-packages venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/tools: .venv/product
+	.ci/install-system-packages chromium
+	$(INSTALL) --editable '.[dev]'
+	touch $@

@@ -1,0 +1,81 @@
+"""Each metric the slow, obvious way, on weighted rows."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+
+def curve(labels, scores, weights):
+    """(false alerts, cases found) at each distinct threshold, from the top."""
+    points = [(0.0, 0.0)]
+    for threshold in sorted(set(scores), reverse=True):
+        flagged = scores >= threshold
+        points.append((weights[flagged & ~labels].sum(), weights[flagged & labels].sum()))
+    return points
+
+
+def roc_auc(labels, scores, weights):
+    high, low = scores[labels][:, None], scores[~labels][None, :]
+    pairs = np.outer(weights[labels], weights[~labels])
+    return (pairs * ((high > low) + (high == low) / 2)).sum() / pairs.sum()
+
+
+def average_precision(labels, scores, weights):
+    steps = pairwise(curve(labels, scores, weights))
+    total = sum((tp - before) * tp / (tp + fp) for (_, before), (fp, tp) in steps if tp > before)
+    return total / weights[labels].sum()
+
+
+def mean_recall(labels, scores, weights, start, stop):
+    points = np.array(curve(labels, scores, weights))
+    area = 0.0
+    for (x0, y0), (x1, y1) in pairwise(points / points[-1]):
+        left, right = max(x0, start), min(x1, stop)
+        if left < right:
+            area += (right - left) * (y0 + (y1 - y0) * ((left + right) / 2 - x0) / (x1 - x0))
+    return area / (stop - start)
+
+
+def _first_point(points, measure, target):
+    for before, after in pairwise(np.array(points)):
+        if measure(*after) > measure(*before) and measure(*after) >= target:
+            share = (target - measure(*before)) / (measure(*after) - measure(*before))
+            return tuple(before + share * (after - before))
+    return points[-1]
+
+
+def at_budget(labels, scores, weights, rows):
+    return _first_point(curve(labels, scores, weights), lambda fp, tp: fp + tp, rows)
+
+
+def at_recall(labels, scores, weights, recall):
+    """For whole weights: a part of a case cannot be found."""
+    cases = math.ceil(recall * weights[labels].sum() - 1e-9)
+    return _first_point(curve(labels, scores, weights), lambda _, tp: tp, cases)
+
+
+def at_fpr(labels, scores, weights, rate):
+    allowed = math.floor(rate * weights[~labels].sum() + 1e-9)
+    backwards = curve(labels, scores, weights)[::-1]
+    if backwards[0][0] <= allowed:
+        return backwards[0]
+    return _first_point(backwards, lambda fp, _: -fp, -allowed)
+
+
+def at_threshold(labels, scores, weights, threshold):
+    flagged = scores >= threshold
+    return weights[flagged & ~labels].sum(), weights[flagged & labels].sum()
+
+
+def delong_z(labels, old, new):
+    """As in DeLong, DeLong and Clarke-Pearson (1988), from every pair of rows."""
+    wins = [
+        (s[labels][:, None] > s[~labels]) + (s[labels][:, None] == s[~labels]) / 2
+        for s in (old, new)
+    ]
+    covariance = sum(
+        np.cov([each.mean(axis) for each in wins]) / wins[0].shape[1 - axis] for axis in (0, 1)
+    )
+    contrast = np.array([-1, 1])
+    return (wins[1].mean() - wins[0].mean()) / math.sqrt(contrast @ covariance @ contrast)

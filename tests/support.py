@@ -1,0 +1,74 @@
+"""Simulated data, and ways to run the product."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import comparer
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "sample_runs"
+TRIAGE = SAMPLES / "alert_triage/comparer.toml"
+WITH_OUR_COMMAND = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+def simulate(rows=2000, prevalence=0.1, seed=0, **gains):
+    """Labels, and for each model a score that is higher for positives by its gain."""
+    rng = np.random.default_rng(seed)
+    labels = rng.permutation(rows) < round(rows * prevalence)
+    shared = 0.7**0.5 * rng.normal(size=rows)
+    scores = {
+        name: shared + 0.3**0.5 * rng.normal(size=rows) + gain * labels
+        for name, gain in (gains or {"old": 1.5, "new": 2.2}).items()
+    }
+    return labels.astype(int), scores
+
+
+def write_models(labels, scores, **other_columns):
+    """A CSV for each model, in the working folder."""
+    for name, values in scores.items():
+        columns = {"id": range(len(labels)), "label": labels, "score": values, **other_columns}
+        pd.DataFrame(columns).to_csv(f"{name}.csv", index=False)
+    return [f"{name}.csv" for name in scores]
+
+
+def command(*arguments, **options):
+    """The installed command, in a process of its own."""
+    program = Path(sys.executable).with_name("comparer")
+    return subprocess.run(
+        [program, *map(str, arguments)], capture_output=True, text=True, check=False, **options
+    )
+
+
+def python(code, **options):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=False, **options
+    )
+
+
+def metrics(result, model):
+    return next(each.metrics for each in result.verdict.models if each.name == model)
+
+
+def candidate(result):
+    return result.verdict.comparisons[0]
+
+
+def findings(result):
+    return {each.code: each for each in result.report.findings}
+
+
+def numbers(result):
+    """Every estimate and interval of the verdict."""
+    return result.to_frame().drop(columns="model").fillna("").to_numpy().tolist()
+
+
+def refusal(*arguments, using=comparer.compare_files, **options):
+    with pytest.raises(comparer.ComparerError) as raised:
+        using(*arguments, **options)
+    return str(raised.value)
