@@ -81,13 +81,14 @@ def parse(arguments: Sequence[str]) -> Settings:
         hint = suggestion(unknown[0], map(flag, OPTIONS)) or " See comparer --help."
         raise ComparerError(f"unknown option {unknown[0]}.{hint}")
     given = {name: value for name, value in vars(namespace).items() if value}
-    config = given.pop("config", PYPROJECT if PYPROJECT.is_file() else None)
+    named = given.pop("config", None)
+    config = named or (PYPROJECT if PYPROJECT.is_file() else None)
     for name, values in given.items():
         if isinstance(values, list) and not OPTIONS[name].repeats:
             if len(set(values)) > 1:
                 raise ComparerError(f"{flag(name)} is given {len(values)} values. Keep one.")
             given[name] = values[0]
-    settings = make_settings(given, config)
+    settings = make_settings(given, config, is_optional=not named)
     if not settings.models:
         raise ComparerError("no score files. Try: comparer prod.csv candidate.csv, or --help.")
     return replace(settings, output=settings.output or (DEFAULT_OUTPUT,))

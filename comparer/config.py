@@ -13,9 +13,12 @@ from comparer.settings import OPERATING_POINTS, Settings, check_together, read_o
 PYPROJECT = Path("pyproject.toml")
 
 
-def make_settings(given: Mapping[str, Any], config: Path | None = None) -> Settings:
+def make_settings(
+    given: Mapping[str, Any], config: Path | None = None, is_optional: bool = False
+) -> Settings:
+    """An optional config is one that the user did not name, and that may not concern us."""
     direct = read_options(given)
-    stored = _read(config) if config else {}
+    stored = _read(config, is_optional) if config else {}
     overridden = set(direct)
     if overridden.intersection(OPERATING_POINTS):
         overridden.update(OPERATING_POINTS)
@@ -24,15 +27,20 @@ def make_settings(given: Mapping[str, Any], config: Path | None = None) -> Setti
     return check_together(Settings(**direct, **kept, config=source, from_config=frozenset(kept)))
 
 
-def _read(file: Path) -> dict[str, Any]:
+def _read(file: Path, is_optional: bool) -> dict[str, Any]:
     try:
-        table = tomllib.loads(file.read_text("utf-8-sig"))
+        table: Any = tomllib.loads(file.read_text("utf-8-sig"))
     except OSError as error:
         raise ComparerError(f"{file}: cannot be read: {error.strerror}.") from None
     except ValueError as error:
         raise ComparerError(f"{file}: not valid TOML: {error}.") from None
-    if file.name == PYPROJECT.name or isinstance(table.get("tool"), dict):
-        table = table.get("tool", {}).get("comparer", {})
+    if file.name == PYPROJECT.name or "tool" in table:
+        tools = table.get("tool")
+        table = tools.get("comparer") if isinstance(tools, dict) else None
+    if not isinstance(table, dict):
+        if is_optional:
+            return {}
+        raise ComparerError(f"{file}: no [tool.comparer] table. Add one, or name another file.")
     values = read_options({key.replace("-", "_"): each for key, each in table.items()}, f"{file}: ")
     return {name: _beside(file.parent, value) for name, value in values.items()}
 

@@ -65,7 +65,7 @@ def findings(result):
 
 def numbers(result):
     """Every estimate and interval of the verdict."""
-    return result.to_frame().drop(columns="model").fillna("").to_numpy().tolist()
+    return result.to_frame().drop(columns="model").to_csv()
 
 
 def refusal(*arguments, using=comparer.compare_files, **options):

@@ -41,13 +41,13 @@ def check_models(models: int) -> None:
         )
 
 
-def check_table(rows: int, models: int) -> None:
+def check_table(source: str, rows: int, models: int) -> None:
     check_models(models)
     needed, free = rows * (BYTES_PER_ROW + BYTES_PER_SCORE * models), free_bytes()
     if rows > limits.ROWS:
-        raise ComparerError(f"{rows:,} rows; the limit is {limits.ROWS:,}. {WAY_OUT}")
+        raise ComparerError(f"{source}: {rows:,} rows; the limit is {limits.ROWS:,}. {WAY_OUT}")
     if needed > free:
         raise ComparerError(
-            f"{rows:,} rows of {models} models need about {needed / 2**30:.1f} GiB, and this "
+            f"{source}: {rows:,} rows need about {needed / 2**30:.1f} GiB, and this "
             f"machine has {free / 2**30:.1f} GiB free. {WAY_OUT}"
         )

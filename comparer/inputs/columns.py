@@ -51,7 +51,7 @@ def read_columns(
     may_lack = settings.missing == "drop"
     label = _column(("labels", ""), given.pop(("labels", "")))
     count = len(label.head)
-    capacity.check_table(count, len(scores))
+    capacity.check_table("labels", count, len(scores))
     codes, classes = read_labels(label, settings.positive, may_lack)
 
     rows, ids = Rows(codes, {}), []

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
+from threading import Lock
 from typing import Any
 
 import clevercsv
@@ -19,6 +20,8 @@ from comparer.phrasing import counted
 DELIMITERS = [",", ";", "\t", "|", " "]
 LINE = re.compile(r"[^\n]*\n|[^\n]+")
 DETECTION_LINES, DETECTION_CHARACTERS = 40, 20_000
+# CleverCSV sets a process-wide field limit to the length of the sample at hand.
+_DETECTING = Lock()
 
 
 def read_delimited(source: str, text: str) -> Sheet:
@@ -73,7 +76,8 @@ def _check_line_length(source: str, text: str) -> None:
 def _delimiter(text: str) -> str:
     lines = islice((line[0] for line in LINE.finditer(text) if line[0].strip()), DETECTION_LINES)
     sample = "".join(lines)[:DETECTION_CHARACTERS].replace("\0", "")
-    dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
+    with _DETECTING:
+        dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
     # One column: a separator that no text holds.
     return str(dialect.delimiter) if dialect and dialect.delimiter else "\x1f"
 

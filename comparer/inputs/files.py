@@ -72,7 +72,7 @@ class _Reading:
         self.parts = self.labelled + self.scored if settings.labels else self.scored
         self.sheets = [part.sheet for part in self.parts]
         self.taken = {part.model_column for part in self.parts if part.model_column}
-        capacity.check_table(max(sheet.rows for sheet in self.sheets), len(self.scored))
+        self._check_room(len(self.scored))
 
     def rows(self) -> tuple[Rows, Origin]:
         settings = self.settings
@@ -116,6 +116,10 @@ class _Reading:
             {} if settings.cluster else possible_clusters(free, key, first.rows),
             [] if settings.weight else possible_weights(free),
         )
+
+    def _check_room(self, models: int) -> None:
+        longest = max(self.sheets, key=lambda sheet: sheet.rows)
+        capacity.check_table(longest.source, longest.rows, models)
 
     def _open(self, file: tuple[Path, str]) -> tuple[Sheet, Input]:
         path, short_path = file
@@ -173,7 +177,7 @@ class _Reading:
                 name = part.name if len(choice.columns) == 1 else f"{part.name}:{column.name}"
                 names.append(column.name if len(sheets) == 1 else name)
                 part.scores[names[-1]] = column
-        capacity.check_table(max(sheet.rows for sheet in sheets), len(names))
+        self._check_room(len(names))
         check_names(names, settings)
 
         jobs = [(part, column) for part in self.scored for column in part.scores.values()]

@@ -73,7 +73,7 @@ def _read_columnar(path: Path, kind: str) -> tuple[Sheet, str]:
 
     dataset = pyarrow.dataset.dataset(path.absolute(), format=kind, partitioning="hive")
     names, rows = dataset.schema.names, dataset.count_rows()
-    capacity.check_table(rows, 1)
+    capacity.check_table(str(path), rows, 1)
 
     def load(index: int) -> Arrow:
         with _reading(path):

@@ -14,7 +14,10 @@ from comparer.phrasing import shown
 def read_workbook(path: Path, wanted: str | None) -> Sheet:
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in book.sheet_names
+            }
             filled = [name for name, sheet in sheets.items() if sheet.start is not None]
             chosen = [name for name in filled if not wanted or name.casefold() == wanted.casefold()]
             if len(chosen) != 1:

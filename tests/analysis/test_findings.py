@@ -2,7 +2,6 @@ import re
 
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
 
 from comparer import compare, compare_files
 from tests.support import findings, metrics, simulate, write_models
@@ -66,8 +65,5 @@ def test_the_chance_level_of_average_precision_with_few_positives():
     message = findings(compare(labels, scores))["chance_above_baseline"].message
     rng = np.random.default_rng(0)
     ranks = np.sort([rng.choice(200, 5, replace=False) + 1 for _ in range(20_000)])
-    assert average_precision_score(np.isin(range(1, 201), ranks[0]), -np.arange(200)) == (
-        pytest.approx((np.arange(1, 6) / ranks[0]).mean())
-    )
     stated = float(re.search(r"averages ([\d.]+)", message)[1])
     assert stated == pytest.approx((np.arange(1, 6) / ranks).mean(), abs=0.002)

@@ -20,7 +20,7 @@ def tied_rows(draw):
     rows, levels = draw(st.integers(2, 400)), draw(st.sampled_from([1, 2, 3, 10, 10**6]))
     labels = rng.random(rows) < draw(st.sampled_from([0.02, 0.3, 0.9]))
     labels[:2] = True, False
-    scores = {name: np.floor(rng.random(rows) * levels + 0.0) for name in ("a", "b")}
+    scores = {name: np.floor(rng.random(rows) * levels) for name in ("a", "b")}
     return labels, scores, rng
 
 
@@ -91,7 +91,8 @@ def test_intervals_hold_their_estimate_and_stay_in_range(rows, point):
     labels, scores, _ = rows
     frame = compare(labels, scores, resamples=100, **point).to_frame()
     shares = frame[frame.metric != "false_alerts_per_1000"]
-    for columns, least in ((["low", "value", "high"], 0), (shares.columns[6:9][[1, 0, 2]], -1)):
+    differences = ["difference_low", "difference", "difference_high"]
+    for columns, least in ((["low", "value", "high"], 0), (differences, -1)):
         ends = shares[columns].dropna().to_numpy(float)
         assert (np.diff(ends) >= -1e-12).all()
         assert ((least <= ends) & (ends <= 1)).all()

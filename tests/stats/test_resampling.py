@@ -131,7 +131,7 @@ def test_interval_ends_agree_with_a_plain_paired_bootstrap():
 
 def test_a_sample_without_errors_still_has_an_interval():
     labels = np.arange(200) < 12
-    perfect = metrics(compare(labels, {"a": -np.arange(200), "b": labels}, budget=12), "a")
+    perfect = metrics(compare(labels, {"a": -np.arange(200), "b": labels}, threshold=-11), "a")
     for estimate in (perfect.roc_auc, perfect.average_precision, perfect.precision):
         assert (estimate.value, estimate.high) == (1, 1)
         assert estimate.low < 0.95
