@@ -72,3 +72,30 @@ def refusal(*arguments, using=comparer.compare_files, **options):
     with pytest.raises(comparer.ComparerError) as raised:
         using(*arguments, **options)
     return str(raised.value)
+
+
+# Each name, and how it must be shown.
+HOSTILE = {
+    name: name
+    for name in (
+        "constructor",
+        "</script><img src=x>",
+        "v1.2",
+        "a|b",
+        "a\\|b\\",
+        "@everyone #12 [x](y)",
+        "``tick` *s*",
+        "{{ 7 * 7 }} &amp; ]]>",
+        "[[ATTACHMENT|x]]",
+        "Модель ένα",
+    )
+} | {"a\n/merge\n::error::\x1b[2J\x00\u202e": r"a\n/merge\n::error::\x1b[2J\x00\u202e"}
+
+
+def compare_with_hostile_names():
+    gains = {name: 1 + at % 3 * 0.6 for at, name in enumerate(HOSTILE, start=1)}
+    labels, scores = simulate(1650, 0.2, **gains)
+    values = np.resize(np.array([*HOSTILE], object), 1650)
+    record = dict.fromkeys(["title", "ticket", "population"], "javascript:</title><img src=x>")
+    columns = {"guard": {"</h2><img>": values}, "period": values}
+    return comparer.compare(labels, scores, require="better", resamples=200, **columns, **record)

@@ -123,7 +123,9 @@ def direction(key: str) -> int:
 
 def label(key: str, settings: Settings) -> str:
     fpr = f"{exact(settings.fpr[0])} to {exact(settings.fpr[1])}"
-    return _record(key).label.format(fpr=fpr, where=operating_point_phrase(settings))
+    is_the_aim = key == "recall" and settings.at_recall
+    where = "at the operating point" if is_the_aim else operating_point_phrase(settings)
+    return _record(key).label.format(fpr=fpr, where=where)
 
 
 def operating_point_phrase(settings: Settings) -> str | None:

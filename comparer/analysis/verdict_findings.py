@@ -85,8 +85,7 @@ def verdict_findings(judge: Judge, all_judged: list[Judged]) -> Iterator[Finding
         yield Finding(
             "many_candidates",
             f"The ranges on the deciding metric are {percent(judge.stretch - 1)} wider than one "
-            f"comparison would need, so that they hold for all {len(all_judged)} candidates "
-            "at once.",
+            "comparison would need, so that they hold for all candidates at once.",
             "note",
         )
     if reasons := delong_obstacles(evaluation):

@@ -51,7 +51,10 @@ def _lead(evaluation: Evaluation, model: Evaluated) -> doc.Lead:
     estimates = [doc.Estimate(*ends(gap, scope.cases)) for gap in gaps]
     new_name, old_name = quoted(model.name), quoted(evaluation.reference.name)
     if not clear:
-        conclusion = f"At no workload is {new_name} shown to find more, or fewer, than {old_name}."
+        conclusion = (
+            f"Looking at all workloads at once, {new_name} is not shown to find more, or fewer, "
+            f"than {old_name} at any."
+        )
         return doc.Lead("no_difference_shown", [], conclusion, estimates)
     first, second = (new_name, old_name)[:: signs[clear[0]]]
     if crossovers:

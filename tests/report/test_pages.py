@@ -1,0 +1,120 @@
+import re
+from pathlib import Path
+
+import altair as alt
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from scipy.special import expit
+
+from comparer import compare, phrasing
+from comparer.errors import ComparerWarning
+from tests.support import refusal, simulate
+
+
+def test_a_full_report_on_many_rows_stays_small():
+    labels, scores = simulate(200_000, 0.02)
+    rows = np.arange(200_000)
+    compare(
+        labels,
+        {name: expit(values - 4) for name, values in scores.items()},
+        cost=(1, 30),
+        prevalence=0.01,
+        slice=rows % 500,
+        period=np.datetime64("2026-01-01") + rows % 400,
+        resamples=100,
+        paper="letter",
+        output=["out.html", "out.pdf"],
+    )
+    assert Path("out.html").stat().st_size < 500_000
+    pages = PdfReader("out.pdf").pages
+    assert len(pages) <= 10
+    assert pages[0].mediabox[2:] == [612, 792]
+
+
+def test_fifty_long_named_models_fit_a_comment_and_page_one():
+    labels, scores = simulate(1000, **{f"{at:02}{'é' * 58}": 1 + at / 50 for at in range(50)})
+    result = compare(labels, scores, budget=100, require="better", resamples=200)
+    result.save("out.md", "out.pdf")
+    comment = Path("out.md").read_text()
+    assert len(comment.encode()) < 65_000
+    assert all(name in comment for name in scores)
+    assert "people approve" in " ".join(PdfReader("out.pdf").pages[0].extract_text().split())
+
+
+ODD_SCORES = {
+    "constant": lambda labels, scores: np.zeros(len(labels)),
+    "infinite": lambda labels, scores: np.where(scores > 1, np.inf, -np.inf),
+    "huge": lambda labels, scores: scores * 1e300,
+    "perfect": lambda labels, scores: labels,
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "positives", "point"),
+    [
+        ("constant", 1, {"threshold": 99}),
+        ("infinite", 30, {"cost": (100, 1)}),
+        ("huge", 59, {"at_recall": 1}),
+        ("perfect", 12, {"at_fpr": 0.001, "prevalence": 1e-6}),
+    ],
+)
+def test_degenerate_data_still_gets_a_sound_report(kind, positives, point):
+    labels, scores = simulate(60, positives / 60)
+    scores["new"] = ODD_SCORES[kind](labels, scores["new"])
+    groups = np.arange(60) % 3
+    outputs = ["out.html", "out.json", "out.md", "out.xml"]
+    compare(labels, scores, guard=groups, period=groups, output=outputs, **point)
+    page = re.sub(r"(?s)<script.*?</script>", "", Path("out.html").read_text())
+    assert not re.search(r"\b(nan|NaN|None)\b", page + Path("out.md").read_text())
+
+
+def test_a_house_style_overrides_any_template_but_reads_no_file():
+    Path("house").mkdir()
+    Path("house/glossary.html").write_text("<p>Approved for {{ report.recommended }}</p>")
+    Path("house/house.css").write_text(f"@import url({Path('secret.css').absolute().as_uri()});")
+    Path("secret.css").write_text("h1::after { content: 'leaked' }")
+    with pytest.warns(ComparerWarning, match="secret.css"):
+        compare(*simulate(), template_dir="house", output="out.pdf")
+    text = "".join(page.extract_text() for page in PdfReader("out.pdf").pages)
+    assert "Approved for new" in text
+    assert "leaked" not in text
+
+    Path("house/glossary.html").write_text("\n{% if %}")
+    message = refusal(*simulate(), template_dir="house", output="out.html", using=compare)
+    assert "glossary.html, line 2" in message
+
+
+def test_the_record_lists_what_was_declared_and_what_was_not():
+    declared = {"ticket": "https://example.com/M-1", "horizon": "30 days", "timestamp": True}
+    compare(*simulate(), output="out.html", **declared)
+    page = Path("out.html").read_text()
+    assert '<a href="https://example.com/M-1"' in page
+    assert "Not declared: population, dates, label definition, sampling." in page
+    assert re.search(r"\d\d:\d\d UTC", page)
+
+
+def test_a_notebook_gets_the_verdict_and_valid_charts():
+    result = compare(*simulate(), budget=100, period=np.arange(2000) % 4)
+    assert "Recommended: replace <code>old</code>" in result._repr_html_()
+    charts = result.charts()
+    assert {"cases_found", "precision_recall", "roc", "roc_auc_by_period"} <= charts.keys()
+    for chart in charts.values():
+        assert isinstance(chart, alt.LayerChart)
+        assert chart.properties(title="Mine").to_dict(validate=True)["title"] == "Mine"
+
+
+@pytest.mark.parametrize(
+    ("form", "value", "text"),
+    [
+        (phrasing.decimal, 0.99996, "0.99996"),
+        (phrasing.decimal, 0.00004, "0.000040"),
+        (phrasing.decimal, 1.0, "1.000"),
+        (phrasing.signed, -0.25, "−0.250"),
+        (phrasing.percent, 0.99996, "99.996%"),
+        (phrasing.p_value, 0.0501, "0.051"),
+        (phrasing.count, 12345.6, "12,346"),
+    ],
+)
+def test_rounding_never_misleads(form, value, text):
+    assert form(value) == text
