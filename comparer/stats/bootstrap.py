@@ -3,7 +3,7 @@
 Every result has a last axis of "lanes": lane 0 is the data as it is, the rest are resamples.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,7 +19,7 @@ from comparer.stats.ranking import Ranking, Sample
 DRAWS_PER_STRETCH = 2**29
 DRAWS_WORTH_THREADS = 2**22
 # A block's state fits the first-level cache, and its width the vector registers.
-WIDEST_BLOCK, VECTOR = 256, 16
+WIDEST_BLOCK, VECTOR, CACHE_LINE = 256, 32, 64
 
 
 @dataclass(frozen=True)
@@ -61,39 +61,47 @@ class Bootstrap:
     @cached_property
     def salts(self) -> Ints:
         raw = np.random.PCG64(self.seed).random_raw(self.resamples + 1)
-        salts = np.array([raw >> 32 | 1, raw & 0xFFFFFFFF], dtype=np.uint32)
+        salts = np.array([raw >> 32 | 1, raw >> 16, raw]).astype(np.int16)
         salts[:, 0] = 0
         return salts
 
-    def tally(
-        self,
-        units: Ints,
-        groups: Ints,
-        shape: tuple[int, int],
-        values: Callable[[slice], Sequence[Floats]],
-    ) -> Floats:
-        """Sums as [group, value, lane]; `values` gives `shape[1]` columns for a range of rows."""
-        kernel = kernels.tally()
+    def tally(self, units: Ints, values: Callable[[slice], Sequence[Floats]]) -> Floats:
+        """Sums as [column, lane]; `values` gives the columns for a range of rows."""
+        kernel, columns = kernels.tally(), len(values(slice(0)))
         blocks = [
-            (_lanes(self.salts, lanes), np.zeros(width, np.int32), np.zeros((*shape, width)))
+            (
+                _lanes(self.salts, lanes),
+                _aligned(np.zeros(width, np.int16)),
+                _aligned(np.zeros((kernels.ROWS_AT_ONCE, width))),
+                _aligned(np.zeros((columns, width))),
+            )
             for lanes, width in self._blocks()
         ]
         for rows in self._stretches(len(units)):
-            group, columns = groups[rows].astype(np.int32), np.array(values(rows), np.float64)
-            self._run(kernel, (units[rows].astype(np.int32), group, columns), blocks)
-        return np.concatenate([sums for _, _, sums in blocks], axis=-1)
+            padding = (0, -len(units[rows]) % kernels.ROWS_AT_ONCE)
+            padded = np.pad(units[rows], padding), np.pad(values(rows), ((0, 0), padding))
+            self._run(kernel, padded, blocks)
+        return _joined(block[-1] for block in blocks)
 
     def totals(self, sample: Sample) -> tuple[Floats, Floats]:
-        """The weight of the positives, and of the negatives."""
-        classes = sample.positive.view(np.int8)
-        sums = self.tally(sample.units, classes, (2, 1), lambda rows: [sample.weights_at(rows)])
-        return sums[1, 0], sums[0, 0]
+        """The weight of the positives, and of the negatives: one step that never ends."""
+        marks = sample.positive.view(np.uint8)
+        state, _ = self._walk(sample, None, marks, np.ones(self.resamples + 1), [])
+        return state[kernels.STEP_TP], state[kernels.STEP_FP]
 
     def sweep(
         self, sample: Sample, ranking: Ranking, negative_scale: Floats, cuts: Sequence[Cut]
     ) -> Swept:
-        kernel = kernels.sweep()
-        all_lanes = self.resamples + 1
+        state, found = self._walk(sample, ranking.order, ranking.marks, negative_scale, cuts)
+        end = np.vstack([state[: kernels.POSITION], np.full(state.shape[1], len(ranking.order))])
+        points = [Point(*np.where(np.isnan(point), end, point)) for point in found]
+        return Swept(Point(*end), state[kernels.PRECISION_SUM], points)
+
+    def _walk(
+        self, sample: Sample, order: Ints | None, marks: Ints, scale: Floats, cuts: Sequence[Cut]
+    ) -> tuple[Floats, Floats]:
+        """The kernel's last state, and what it recorded at each cut that it reached."""
+        kernel, all_lanes = kernels.sweep(), self.resamples + 1
         kinds = np.array([cut.kind for cut in cuts], dtype=np.int64)
         targets = np.array([cut.target for cut in cuts]).reshape(len(cuts), all_lanes)
         start = np.zeros((kernels.STATE_ROWS, all_lanes))
@@ -102,25 +110,22 @@ class Bootstrap:
         blocks = [
             (
                 _lanes(self.salts, lanes),
-                _lanes(negative_scale, lanes),
+                _lanes(scale, lanes),
                 kinds,
                 _lanes(targets, lanes),
+                _aligned(np.zeros((2, width), np.int16)),
+                _aligned(np.full(2, -1)),
                 _lanes(start, lanes),
                 np.full((len(cuts), 4, width), np.nan),
             )
             for lanes, width in self._blocks()
         ]
         step_start = 0
-        for places in self._stretches(len(ranking.order)):
-            rows = ranking.order[places]
-            data = (sample.units[rows], ranking.marks[places], sample.weights_at(rows))
+        for places in self._stretches(len(marks)):
+            rows = np.arange(*places.indices(len(marks))) if order is None else order[places]
+            data = (sample.units[rows], marks[places], sample.weights_at(rows))
             step_start = self._run(kernel, (*data, places.start, step_start), blocks)[0]
-
-        state = np.concatenate([block[-2] for block in blocks], axis=-1)
-        end = np.vstack([state[: kernels.POSITION], np.full(all_lanes, len(ranking.order))])
-        found = np.concatenate([block[-1] for block in blocks], axis=-1)
-        points = [Point(*np.where(np.isnan(point), end, point)) for point in found]
-        return Swept(Point(*end), state[kernels.PRECISION_SUM], points)
+        return _joined(each[-2] for each in blocks), _joined(each[-1] for each in blocks)
 
     def _blocks(self) -> list[tuple[slice, int]]:
         lanes, threads = self.resamples + 1, thread_count()
@@ -144,5 +149,17 @@ class Bootstrap:
         return results
 
 
+def _joined(blocks: Iterable[Floats]) -> Floats:
+    return np.concatenate(list(blocks), axis=-1)
+
+
 def _lanes(array: Any, lanes: slice) -> Any:
-    return array[..., lanes].copy()
+    return _aligned(array[..., lanes])
+
+
+def _aligned(array: Any) -> Any:
+    """A copy on cache lines of its own, so that no vector straddles two and no thread shares one."""
+    room = np.empty(array.nbytes + 2 * CACHE_LINE, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, room, -room.ctypes.data % CACHE_LINE)
+    copy[...] = array
+    return copy

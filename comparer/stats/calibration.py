@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comparer.arrays import Bools, Floats
+from comparer.arrays import Floats
 from comparer.stats.ranking import Ranking, Sample
 
 BINS = 12
@@ -12,10 +12,10 @@ BINS = 12
 SMALLEST_PROBABILITY = float(np.finfo(np.float64).eps)
 
 
-def losses(scores: Floats, positive: Bools) -> tuple[Floats, Floats]:
+def losses(scores: Floats, positive: bool) -> tuple[Floats, Floats]:
     """Each row's squared error and log loss."""
     scores = scores.astype(np.float64)
-    for_the_truth = np.where(positive, scores, 1 - scores)
+    for_the_truth = scores if positive else 1 - scores
     return (1 - for_the_truth) ** 2, -np.log(for_the_truth.clip(SMALLEST_PROBABILITY))
 
 

@@ -23,50 +23,56 @@ STATE_ROWS = 9
 BY_TP, BY_FP, BY_FLAGGED = range(3)
 # What the sweep records at a cut, after TP, FP and MISORDERED.
 POSITION = 3
+# Rows that the tally adds in one pass over its sums.
+ROWS_AT_ONCE = 4
 
-# Poisson(1)'s distribution function on the int32 range. Counts stop at 8 (1 draw in a million).
+# Poisson(1)'s distribution function on the int16 range, where a vector holds the most lanes.
+# Counts stop at 7, which 1 draw in 100,000 would pass.
 _POISSON_BOUNDS = tuple(
-    np.int32(round(sum(1 / math.factorial(i) for i in range(k + 1)) / math.e * 2**32) - 2**31)
-    for k in range(8)
+    np.int16(round(sum(1 / math.factorial(i) for i in range(k + 1)) / math.e * 2**16) - 2**15 - 1)
+    for k in range(7)
 )
+_ROWS_AN_INT16_HOLDS = 4096
 
 _Function = TypeVar("_Function")
 _within_kernels: Callable[[_Function], _Function] = register_jitable
 
 
 @_within_kernels
-def _scramble(unit: int) -> np.uint32:
-    """MurmurHash3's finaliser: a bijection, so no two units share their counts."""
+def _scramble(unit: int) -> tuple[np.int16, np.int16]:
+    """The halves of MurmurHash3's finaliser: a bijection, so no two units share their counts."""
     key = np.uint32(unit)
     key = np.uint32((key ^ (key >> 16)) * 0x85EBCA6B)
     key = np.uint32((key ^ (key >> 13)) * 0xC2B2AE35)
-    return np.uint32(key ^ (key >> 16))
+    return np.int16(key >> 16), np.int16(key ^ (key >> 16))
 
 
 @_within_kernels
-def _count(key: np.uint32, multiplier: np.uint32, offset: np.uint32) -> np.int32:
-    """Multiply-add hashing. A multiplier and offset of 0 give every unit a count of 1."""
-    uniform = np.int32(key * multiplier + offset)
-    count = np.int32(0)
+def _count(key: tuple[np.int16, np.int16], a: np.int16, b: np.int16, offset: np.int16) -> np.int16:
+    """Multiply-add hashing. Salts of 0 give every unit a count of 1."""
+    uniform = np.int16(key[0] * a + key[1] * b + offset)
+    count = np.int16(0)
     for bound in _POISSON_BOUNDS:
-        count = np.int32(count + (uniform > bound))
+        count = np.int16(count + (uniform > bound))
     return count
 
 
-def _tally(units: Any, groups: Any, values: Any, salts: Any, counts: Any, sums: Any) -> None:
-    """Add each row's values, times its count in each lane, to sums[group, value, lane]."""
+def _tally(units: Any, values: Any, salts: Any, drawn: Any, counts: Any, sums: Any) -> None:
+    """Add each row's values, times its count in each lane, to sums[column, lane]."""
     lanes = salts.shape[1]
     for row in range(len(units)):
-        key = _scramble(units[row])
+        key, place = _scramble(units[row]), row % ROWS_AT_ONCE
         for lane in range(lanes):
-            counts[lane] = _count(key, salts[0, lane], salts[1, lane])
-        group = groups[row]
-        for column in range(values.shape[0]):
-            value = values[column, row]
-            if value == 0:
-                continue
+            drawn[lane] = _count(key, salts[0, lane], salts[1, lane], salts[2, lane])
+        for lane in range(lanes):
+            counts[place, lane] = drawn[lane]
+        for column in range(values.shape[0] if place == ROWS_AT_ONCE - 1 else 0):
+            a, b = values[column, row - 3], values[column, row - 2]
+            c, d = values[column, row - 1], values[column, row]
             for lane in range(lanes):
-                sums[group, column, lane] += value * counts[lane]
+                sums[column, lane] += (a * counts[0, lane] + b * counts[1, lane]) + (
+                    c * counts[2, lane] + d * counts[3, lane]
+                )
 
 
 def _sweep(
@@ -79,17 +85,33 @@ def _sweep(
     negative_scale: Any,
     kinds: Any,
     targets: Any,
+    pending: Any,
+    pending_since: Any,
     state: Any,
     cuts: Any,
 ) -> int:
-    """Walk down sorted rows, a step of the curve at a time. Returns the open step's first row."""
-    lanes = salts.shape[1]
+    """Walk down sorted rows, a step of the curve at a time. Returns the open step's first row.
+
+    Rows of one class and one weight are counted in `pending`, as integers, and weighted together.
+    """
+    lanes, last = salts.shape[1], len(units) - 1
     for row in range(len(units)):
-        key = _scramble(units[row])
-        weight = weights[row]
-        side = STEP_FP - (marks[row] & POSITIVE)
+        key, own = _scramble(units[row]), marks[row] & POSITIVE
         for lane in range(lanes):
-            state[side, lane] += weight * _count(key, salts[0, lane], salts[1, lane])
+            pending[own, lane] += _count(key, salts[0, lane], salts[1, lane], salts[2, lane])
+        if pending_since[own] < 0:
+            pending_since[own] = row
+        for side in range(2):
+            since = pending_since[side]
+            if since < 0:
+                continue
+            weight = weights[since]
+            is_due = row == last or marks[row] & ENDS_STEP or row - since == _ROWS_AN_INT16_HOLDS
+            if is_due or (marks[row + 1] & POSITIVE == side and weights[row + 1] != weight):
+                for lane in range(lanes):
+                    state[STEP_FP - side, lane] += weight * pending[side, lane]
+                    pending[side, lane] = 0
+                pending_since[side] = -1
         if not marks[row] & ENDS_STEP:
             continue
 
@@ -155,13 +177,13 @@ def _compile(function: Callable[..., Any], signature: str) -> Callable[..., Any]
 
 @cache
 def tally() -> Callable[..., None]:
-    return _compile(_tally, "void(i4[::1], i4[::1], f8[:,::1], u4[:,::1], i4[::1], f8[:,:,::1])")
+    return _compile(_tally, "void(i4[::1], f8[:,::1], i2[:,::1], i2[::1], f8[:,::1], f8[:,::1])")
 
 
 @cache
 def sweep() -> Callable[..., int]:
     return _compile(
         _sweep,
-        "i8(i4[::1], u1[::1], f8[::1], i8, i8, u4[:,::1], f8[::1], i8[::1],"
-        " f8[:,::1], f8[:,::1], f8[:,:,::1])",
+        "i8(i4[::1], u1[::1], f8[::1], i8, i8, i2[:,::1], f8[::1], i8[::1],"
+        " f8[:,::1], i2[:,::1], i8[::1], f8[:,::1], f8[:,:,::1])",
     )

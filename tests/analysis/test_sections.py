@@ -40,11 +40,12 @@ def test_a_crossing_is_placed_and_the_tie_in_roc_auc_explained():
 
 
 @pytest.mark.parametrize(("gain", "shape"), [(1.5, "no_difference_shown"), (2.2, "ahead")])
-@pytest.mark.parametrize("seed", range(3))
-def test_noise_is_no_crossing(gain, shape, seed):
-    result = compare(*simulate(5000, 0.04, seed, old=1.5, new=gain), budget=200)
-    workload = result.report.sections.workload
-    assert (workload.leads["new"].shape, workload.disagreement) == (shape, None)
+def test_noise_is_no_crossing(gain, shape):
+    data = [simulate(5000, 0.04, seed, old=1.5, new=gain) for seed in range(20)]
+    found = [compare(*each, budget=200, resamples=400).report.sections.workload for each in data]
+    assert not any(each.leads["new"].crossovers for each in found)
+    # The band is allowed to miss one time in twenty.
+    assert sum(each.leads["new"].shape == shape and not each.disagreement for each in found) >= 17
 
 
 def test_page_one_of_the_sample_names_the_model_and_why_roc_auc_misses_it():

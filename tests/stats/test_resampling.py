@@ -13,11 +13,9 @@ from tests.support import candidate, findings, metrics, numbers, simulate
 
 def counts(units, resamples, seed=0):
     """Each row's count, as [lane, row]."""
-    rows = len(units)
-    sums = bootstrap.Bootstrap(resamples, seed).tally(
-        units, np.arange(rows), (rows, 1), lambda part: [np.ones(rows)[part]]
-    )
-    return sums[:, 0].T
+    tally = bootstrap.Bootstrap(resamples, seed).tally
+    parts = np.split(units.astype(np.int32), range(50, len(units), 50))
+    return np.vstack([tally(each, lambda rows: np.eye(len(each))[:, rows]) for each in parts]).T
 
 
 @pytest.fixture(scope="module")

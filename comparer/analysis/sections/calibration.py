@@ -73,14 +73,17 @@ def _mean_losses(
 ) -> dict[str, dict[str, Resampled]]:
     scope, sample = evaluation.scope, evaluation.scope.sample
 
-    def weighted_losses(rows: slice) -> list[Floats]:
-        weights, positive = sample.weights_at(rows), sample.positive[rows]
-        return [weights * loss for m in models for loss in losses(m.ranking.scores[rows], positive)]
+    def summed_losses(side: bool) -> Floats:
+        of_class = np.flatnonzero(sample.positive == side)
 
-    sums = scope.bootstrap.tally(
-        sample.units, sample.positive.view(np.int8), (2, 2 * len(models)), weighted_losses
-    )
-    means = ratio(sums[1] + sums[0] * scope.negative_scale, scope.total)
+        def weighted(part: slice) -> list[Floats]:
+            rows = of_class[part]
+            weights = sample.weights_at(rows)
+            return [weights * loss for m in models for loss in losses(m.ranking.scores[rows], side)]
+
+        return scope.bootstrap.tally(sample.units[of_class], weighted)
+
+    means = ratio(summed_losses(True) + summed_losses(False) * scope.negative_scale, scope.total)
     rows = float(scope.total[0]) / scope.positive.unit_weight
     at_chance = -math.log(min(scope.prevalence, 1 - scope.prevalence))
     most = -math.log(SMALLEST_PROBABILITY)
