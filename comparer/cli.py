@@ -1,6 +1,7 @@
 """The command line. Nothing heavy is imported until the options are known to be sound."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -113,9 +114,6 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _compare(settings: Settings) -> int:
-    from comparer.warmup import warm_up
-
-    warm_up(settings)
     from comparer.api import compare_as_set
     from comparer.report.terminal import print_verdict, progress_bar
 
@@ -130,6 +128,7 @@ def _compare(settings: Settings) -> int:
 
 
 def run() -> NoReturn:
+    gc.set_threshold(200_000)  # importing makes many objects, and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -18,19 +18,20 @@ from comparer.inputs.sheet import Sheet, check_width, text_sheet
 from comparer.phrasing import counted
 
 DELIMITERS = [",", ";", "\t", "|", " "]
-LINE = re.compile(r"[^\n]*\n|[^\n]+")
-DETECTION_LINES, DETECTION_CHARACTERS = 40, 20_000
+LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+DETECTION_LINES, DETECTION_BYTES = 40, 20_000
 # CleverCSV sets a process-wide field limit to the length of the sample at hand.
 _DETECTING = Lock()
 
 
-def read_delimited(source: str, text: str) -> Sheet:
+def read_delimited(source: str, text: bytes) -> Sheet:
+    """`text` is UTF-8, with Unix line ends."""
     _check_line_length(source, text)
     delimiter = _delimiter(text)
     if delimiter == " ":
-        text = re.sub(r'("[^"\n]*")|^ +| +$|( ) +', r"\1\2", text, flags=re.MULTILINE)
-    elif f'{delimiter} "' in text[:DETECTION_CHARACTERS]:
-        text = text.replace(f'{delimiter} "', f'{delimiter}"')
+        text = re.sub(rb'("[^"\n]*")|^ +| +$|( ) +', rb"\1\2", text, flags=re.MULTILINE)
+    elif (spaced := f'{delimiter} "'.encode()) in text[:DETECTION_BYTES]:
+        text = text.replace(spaced, f'{delimiter}"'.encode())
 
     def records() -> Iterator[tuple[int, int, list[str]]]:
         return _filled_records(source, text, delimiter)
@@ -44,7 +45,7 @@ def read_delimited(source: str, text: str) -> Sheet:
     start = head[skipped][1] if skipped < len(head) else len(text)
 
     try:
-        table = _parse(text[start:].encode() + b"\n", delimiter, len(names))
+        table = _parse(text, start, delimiter, len(names))
     except pa.ArrowInvalid:
         for line, _, cells in islice(records(), skipped, None):
             if len(cells) != len(names):
@@ -62,27 +63,29 @@ def read_delimited(source: str, text: str) -> Sheet:
     return text_sheet(source, names, table, place)
 
 
-def _check_line_length(source: str, text: str) -> None:
+def _check_line_length(source: str, text: bytes) -> None:
     start = 0
     while len(text) - start > limits.LINE_BYTES:
-        if (end := text.rfind("\n", start, start + limits.LINE_BYTES + 1)) < 0:
+        if (end := text.rfind(b"\n", start, start + limits.LINE_BYTES + 1)) < 0:
             raise ComparerError(
-                f"{source}, line {text.count(chr(10), 0, start) + 1}: longer than the limit of "
-                f"{limits.LINE_BYTES:,} characters. Save one row a line."
+                f"{source}, line {text.count(10, 0, start) + 1}: longer than the limit of "
+                f"{limits.LINE_BYTES:,} bytes. Save one row a line."
             )
         start = end + 1
 
 
-def _delimiter(text: str) -> str:
+def _delimiter(text: bytes) -> str:
     lines = islice((line[0] for line in LINE.finditer(text) if line[0].strip()), DETECTION_LINES)
-    sample = "".join(lines)[:DETECTION_CHARACTERS].replace("\0", "")
+    sample = b"".join(lines)[:DETECTION_BYTES].decode(errors="ignore").replace("\0", "")
     with _DETECTING:
         dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
     # One column: a separator that no text holds.
     return str(dialect.delimiter) if dialect and dialect.delimiter else "\x1f"
 
 
-def _filled_records(source: str, text: str, delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
+def _filled_records(
+    source: str, text: bytes, delimiter: str
+) -> Iterator[tuple[int, int, list[str]]]:
     """The line number, offset and cells of each record that is not empty."""
     consumed = 0
 
@@ -90,7 +93,7 @@ def _filled_records(source: str, text: str, delimiter: str) -> Iterator[tuple[in
         nonlocal consumed
         for match in LINE.finditer(text):
             consumed = match.end()
-            yield match[0]
+            yield match[0].decode()
 
     reader = csv.reader(lines(), delimiter=delimiter)
     line, offset = 1, 0
@@ -106,17 +109,22 @@ def _filled_records(source: str, text: str, delimiter: str) -> Iterator[tuple[in
         ) from None
 
 
-def _parse(data: bytes, delimiter: str, width: int) -> Any:
+def _parse(text: bytes, start: int, delimiter: str, width: int) -> Any:
     def skip_if_empty(row: Any) -> str:
         return "error" if row.text.replace(delimiter, "").strip() else "skip"
 
+    data = pa.py_buffer(text if text.endswith(b"\n", start) else text + b"\n")
     # Every cell is read as text: inferring types would merge ids such as 7 and 007.
     names = [str(index) for index in range(width)]
     return pyarrow.csv.read_csv(
-        pa.BufferReader(data),
+        pa.BufferReader(data.slice(start)),
         pyarrow.csv.ReadOptions(column_names=names, block_size=8 * limits.LINE_BYTES),
         pyarrow.csv.ParseOptions(
-            delimiter=delimiter, newlines_in_values=b'"' in data, invalid_row_handler=skip_if_empty
+            delimiter=delimiter,
+            newlines_in_values=text.find(b'"', start) >= 0,
+            invalid_row_handler=skip_if_empty,
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+        ),
     )

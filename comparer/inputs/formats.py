@@ -6,6 +6,7 @@ import hashlib
 import lzma
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -104,35 +105,36 @@ UNPACKERS: dict[str, Callable[[Any], Any]] = {
 
 def _read_text(path: Path) -> tuple[Sheet, str]:
     source, suffix, most = str(path), path.suffix.lower(), capacity.most_text_bytes()
-    capacity.check_text(source, path.stat().st_size, most)
+    capacity.check_text(source, size := path.stat().st_size, most)
     with path.open("rb") as stream:
-        data = _read_at_most(source, stream, most)
+        data = _read_at_most(source, stream, most, max(size, BLOCK))
     digest = hashlib.sha256(data).hexdigest()
     if suffix in UNPACKERS:
         data = _read_at_most(source, UNPACKERS[suffix](pa.BufferReader(data)), most)
         suffix = Path(path.stem).suffix.lower()
 
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or "\0" in text[:8]:
+    if decoded is None or "\0" in str(decoded)[:8]:
         raise ComparerError(
             f"{source}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 or, if it is "
             "Parquet, Feather, a workbook or compressed, give it that format's extension."
         )
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = (data if decoded.encoding == "utf_8" else str(decoded).encode()).removeprefix(BOM_UTF8)
+    del data, decoded
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if suffix in RECORDS:
         from comparer.inputs.records import read_records
 
-        return read_records(source, text), digest
+        return read_records(source, text.decode()), digest
     from comparer.inputs.delimited import read_delimited
 
     return read_delimited(source, text), digest
 
 
-def _read_at_most(source: str, stream: Any, most: int) -> bytes:
+def _read_at_most(source: str, stream: Any, most: int, at_once: int = BLOCK) -> bytes:
     blocks: list[bytes] = []
-    while block := stream.read(BLOCK):
+    while block := stream.read(at_once):
         blocks.append(block)
         capacity.check_text(source, sum(map(len, blocks)), most)
     return b"".join(blocks)

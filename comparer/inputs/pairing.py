@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from comparer.arrays import Floats, Ints, ends_of_runs, in_threads
+from comparer.arrays import Bools, Floats, Ints, ends_of_runs, in_threads
 from comparer.errors import ComparerError
 from comparer.inputs import traits
-from comparer.inputs.categories import as_text, encode
+from comparer.inputs.categories import as_text
+from comparer.inputs.ids import id_codes, in_order
 from comparer.inputs.roles import Ids, shared_columns
-from comparer.inputs.sheet import Arrow, Column, Sheet
+from comparer.inputs.sheet import Column, Sheet
 
 ABSENT = -1
 # A column named like an id, of which this share repeats, is a grouping such as customer_id.
@@ -41,6 +42,11 @@ class Pairing:
     def row(self, sheet: Sheet, case: int) -> int:
         return int(self.rows[sheet][case]) if self.rows else case
 
+    def first(self, sheet: Sheet, among: Bools) -> int:
+        """Of the marked cases, the one that comes first in that sheet."""
+        cases = np.flatnonzero(among)
+        return int(cases[self.rows[sheet][cases].argmin() if self.rows else 0])
+
     def name_case(self, sheet: Sheet, case: int) -> str:
         return _id_at(self.ids[sheet], self.row(sheet, case)) if self.ids else "this row"
 
@@ -51,14 +57,13 @@ def pair(
     by_position = Pairing({}, {})
     if ids is None:
         return by_position
-    codes = _codes(ids)
+    codes = id_codes(ids)
     aligned = all(np.array_equal(codes[0], other) for other in codes[1:])
     if ids.evidence == "index" and aligned:
         return by_position
-    orders = in_threads(
-        lambda each: np.argsort(each).astype(np.int32), codes[: 1 if aligned else None]
+    orders, codes = map(
+        list, zip(*in_threads(in_order, codes[: 1 if aligned else None]), strict=True)
     )
-    codes = [each[order] for each, order in zip(codes, orders, strict=False)]
 
     for columns, ordered, order in zip(ids.columns, codes, orders, strict=False):
         if (repeats := np.flatnonzero(~ends_of_runs(ordered))).size:
@@ -66,7 +71,8 @@ def pair(
             is_weak = ids.evidence in ("distinct", "index") or all(c in clusters for c in columns)
             if (aligned and (is_grouping or is_weak)) or ids.evidence == "index":
                 return by_position
-            raise _repeated(columns, np.sort(order[ordered == ordered[repeats[0]]]))
+            earliest = ordered[repeats[order[repeats].argmin()]]
+            raise _repeated(columns, np.sort(order[ordered == earliest]))
 
     columns_of = dict(zip(sheets, ids.columns, strict=True))
     if aligned:
@@ -84,32 +90,6 @@ def pair(
 def _id_at(columns: Sequence[Column], row: int) -> str:
     parts = [as_text(column.load().slice(row, 1), column)[0].as_py()[:80] for column in columns]
     return f"id {', '.join(parts)!r}"
-
-
-def _codes(ids: Ids) -> list[Ints]:
-    """For each sheet, integers that are equal exactly where the ids are."""
-    combined: list[Ints] = []
-    for columns in zip(*ids.columns, strict=True):
-        values = [column.load() for column in columns]
-        are_integers = all(pa.types.is_signed_integer(v.type) and not v.null_count for v in values)
-        if are_integers and len(ids.columns[0]) == 1:
-            return [np.asarray(each.to_numpy()) for each in values]
-        texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
-        part = encode(pa.chunked_array([chunk for text in texts for chunk in text.chunks]))
-        joined = part.indices.to_numpy().astype(np.int64)
-        if combined:
-            joined += np.concatenate(combined) * len(part.dictionary)
-            joined = encode(pa.array(joined)).indices.to_numpy().astype(np.int64)
-        combined = np.split(joined, np.cumsum([len(text) for text in texts])[:-1])
-    return combined
-
-
-def _id_text(values: Arrow, column: Column, ids: Ids) -> Arrow:
-    text = as_text(values, column)
-    needed = ids.evidence in ("stated", "named") and len(ids.columns[0]) == 1
-    if needed and (row := pc.index(text, "").as_py()) >= 0:
-        raise column.error("no id. Fill it in, or remove the row if it holds no case.", row)
-    return text
 
 
 def _repeated(columns: Sequence[Column], rows: Ints) -> ComparerError:
@@ -154,8 +134,8 @@ def _check_absences(pairing: Pairing, may_lack: bool) -> None:
     if may_lack and not none_shared:
         return
     sheet = next(sheet for sheet in absent if absent[sheet].any())
-    case = int(absent[sheet].argmax())
-    other = next(other for other in absent if not absent[other][case])
+    other = next(other for other in absent if (absent[sheet] & ~absent[other]).any())
+    case = pairing.first(other, absent[sheet] & ~absent[other])
     place = pairing.ids[other][0].place(pairing.row(other, case))
     remedy = (
         f"No id is in every file; this one starts with {_id_at(pairing.ids[sheet], 0)}. Score the "
@@ -208,10 +188,10 @@ def check_not_sorted(scores: dict[Column, Floats], labels: Ints, each_has_labels
         falls = any((part[1:] < part[:-1]).any() for part in parts)
         return rises != falls
 
-    in_order = {column.source: column for column, values in scores.items() if is_sorted(values)}
+    sorted_files = {column.source: column for column, values in scores.items() if is_sorted(values)}
     labels_show_order = each_has_labels and ends_of_runs(labels).sum() > 2
-    if len(in_order) > labels_show_order:
-        raise list(in_order.values())[-1].error(
+    if len(sorted_files) > labels_show_order:
+        raise list(sorted_files.values())[-1].error(
             "the file is sorted by its own score, so its rows cannot be paired by position. "
             f"{ID_HINT}; {POSITION_HINT}."
         )

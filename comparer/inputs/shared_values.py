@@ -84,7 +84,7 @@ def agree(
         if values.dtype.kind == "f" and differs.any():
             differs &= ~np.isclose(values, agreed, rtol=1e-6, atol=0)
         if differs.any():
-            case = int(differs.argmax())
+            case = paired.first(sheet, differs)
             other, theirs, _ = next(each for each in readings if each[2][case] != unknown)
             raise column.error(
                 f"{paired.name_case(sheet, case)} has another {what} than on "

@@ -107,7 +107,7 @@ def text_sheet(
     """A sheet of text cells without its empty rows. `place` counts filled rows only."""
     empty = None
     for column in table.columns:
-        blank = pc.equal(pc.binary_length(pc.utf8_trim_whitespace(column)), 0)
+        blank = pc.or_(pc.equal(pc.binary_length(column), 0), pc.utf8_is_space(column))
         empty = blank if empty is None else pc.and_(empty, blank)
         if not pc.any(empty).as_py():
             break

@@ -1,7 +1,6 @@
 """One self-contained page, from the templates."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -58,16 +57,12 @@ def notebook_html(comparison: doc.Comparison) -> str:
 
 
 def _drawings(report: doc.Report) -> dict[str, Drawing]:
-    # The engine draws one chart while Altair describes the next.
-    with ThreadPoolExecutor(1) as engine:
-        jobs = {}
-        for name, draw in Charts(report).available().items():
-            plot = draw()
-            jobs[name] = plot, engine.submit(to_svg, plot.specification(), name)
-    return {
-        name: Drawing(Markup(job.result()), plot.width, plot.height, plot.x.high)
-        for name, (plot, job) in jobs.items()
-    }
+    drawings = {}
+    for name, draw in Charts(report).available().items():
+        plot = draw()
+        svg = Markup(to_svg(plot.specification(), name))
+        drawings[name] = Drawing(svg, plot.width, plot.height, plot.x.high)
+    return drawings
 
 
 def _fill(

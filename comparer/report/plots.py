@@ -68,24 +68,25 @@ class Plot:
 
     def band(self, colour: str, xs: Iterable[float], ends: Iterable[tuple[Any, Any]]) -> None:
         values = [{"x": x, "y": low, "y2": high} for x, (low, high) in zip(xs, ends, strict=True)]
-        area = self._base(values).mark_area(color=colour, opacity=0.16, clip=True)
-        self.layers.append(area.encode(y2="y2:Q"))
+        area = {"type": "area", "color": colour, "opacity": 0.16, "clip": True}
+        self.layers.append(self._layer(values, area, y2={"field": "y2"}))
 
     def upright(self, x: float, text: str, level: int = 0) -> None:
         """A labelled vertical line."""
         self.line(f"upright {text}", Pen(INK, (), 0.8), [x, x], [self.y.low, self.y.high])
         far_right = x > (self.x.high / 8 if self.x.scale == "log" else self.x.high * 0.8)
-        label = self._base([{"x": x, "y": self.y.high}]).mark_text(
-            text=text,
-            align="right" if far_right else "left",
-            baseline="top",
-            dx=-5 if far_right else 5,
-            dy=4 + 14 * level,
-            color=INK,
-            font=FONT,
-            fontSize=11,
-        )
-        self.layers.append(label)
+        label = {
+            "type": "text",
+            "text": text,
+            "align": "right" if far_right else "left",
+            "baseline": "top",
+            "dx": -5 if far_right else 5,
+            "dy": 4 + 14 * level,
+            "color": INK,
+            "font": FONT,
+            "fontSize": 11,
+        }
+        self.layers.append(self._layer([{"x": x, "y": self.y.high}], label))
 
     def chart(self) -> alt.LayerChart:
         keys, pens = list(self._series), [pen for pen, _ in self._series.values()]
@@ -99,22 +100,19 @@ class Plot:
             return {"field": "s", "type": "nominal", "scale": scale, "legend": legend}
 
         rows = [row for _, points in self._series.values() for row in points]
-        lines = (
-            self._base(rows)
-            .mark_line(clip=True, strokeJoin="round")
-            .encode(
-                color=by_series([pen.colour for pen in pens], legend),
-                strokeDash=by_series([list(pen.dash or (1, 0)) for pen in pens], legend),
-                strokeWidth=alt.StrokeWidth("w:Q", scale=None),
-                order="i:Q",
-            )
+        lines = self._layer(
+            rows,
+            {"type": "line", "clip": True, "strokeJoin": "round"},
+            color=by_series([pen.colour for pen in pens], legend),
+            strokeDash=by_series([list(pen.dash or (1, 0)) for pen in pens], legend),
+            strokeWidth={"field": "w", "type": "quantitative", "scale": None},
+            order={"field": "i", "type": "quantitative"},
         )
         layers = [*self.layers, lines]
         if self._dots:
-            dots = self._base(self._dots).mark_circle(
-                size=90, opacity=1, stroke="white", strokeWidth=1
-            )
-            layers.append(dots.encode(fill=alt.Fill("c:N", scale=None)))
+            dot = {"type": "circle", "size": 90, "opacity": 1, "stroke": "white", "strokeWidth": 1}
+            fill = {"field": "c", "type": "nominal", "scale": None}
+            layers.append(self._layer(self._dots, dot, fill=fill))
         frame: dict[str, Any] = {
             "autosize": "pad" if self.legends else "none",
             "padding": {"left": LEFT, "top": TOP, "right": RIGHT, "bottom": BOTTOM},
@@ -126,9 +124,11 @@ class Plot:
     def specification(self) -> dict[str, Any]:
         return self.chart().to_dict(validate=False)
 
-    def _base(self, values: list[dict[str, Any]]) -> alt.Chart:
+    def _layer(self, values: list[dict[str, Any]], mark: Any, **channels: Any) -> alt.Chart:
+        # Altair's mark_ and encode methods validate as they go, which takes longer than drawing.
         data: Any = {"values": values}
-        return alt.Chart(data).encode(x=_channel("x", self.x), y=_channel("y", self.y))
+        encoding: Any = {"x": _channel("x", self.x), "y": _channel("y", self.y), **channels}
+        return alt.Chart(data, mark=mark, encoding=alt.FacetedEncoding(**encoding))
 
 
 def _channel(name: str, axis: Axis) -> Any:

@@ -6,11 +6,6 @@ from typing import Any
 import vl_convert
 
 
-def start_engine() -> None:
-    """Loading the engine takes as long as ten charts, and needs no interpreter lock."""
-    to_svg({"mark": "point", "data": {"values": [{}]}, "title": "0"}, "")
-
-
 def to_svg(spec: dict[str, Any], name: str) -> str:
     """The drawing's contents, without the root element, in the same bytes every time."""
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

@@ -13,11 +13,19 @@ from comparer.config import make_settings
 from tests.simulation.scenarios import BUDGET_SHARE, FPR, SCENARIOS, Scenario, draw, truth
 
 TIE = 1e-6
+AT_BUDGET = {"budget": f"{100 * BUDGET_SHARE}%"}
+OTHER_POINTS = {
+    "--threshold 2": {"threshold": 2},
+    "--at-recall 0.8": {"at_recall": 0.8},
+    "--at-fpr 0.01": {"at_fpr": 0.01},
+    "--cost 1:20": {"cost": (1, 20)},
+    "--prevalence 0.002": {"prevalence": 0.002},
+}
 SMALL_GAIN = Scenario(((2, 1), (2.15, 1)))
 
 
-def evaluate(table, seed, resamples):
-    options = {"budget": f"{100 * BUDGET_SHARE}%", "fpr": (0, FPR), "resamples": resamples}
+def evaluate(table, seed, resamples, point=AT_BUDGET):
+    options = {**point, "fpr": (0, FPR), "resamples": resamples}
     # The workloads serve a chart, and would only slow the trials.
     with patch.object(evaluation, "WORKLOAD_STEPS", 0):
         return evaluation.evaluate(table, make_settings({**options, "seed": seed}))
@@ -69,6 +77,17 @@ def _observe(evaluated, metric, true_values):
         "power": called_better,
         "plain_power": plain_low > 0,
     }
+
+
+def false_wins(point, positives, trials, resamples=2000):
+    """How often the second of two equal models is called better, at another operating point."""
+    rng = np.random.default_rng([zlib.crc32(point.encode()), positives])
+    tables = (draw(SCENARIOS["same"], positives, rng) for _ in range(trials))
+    judged = (
+        judge_on(evaluate(table, trial, resamples, OTHER_POINTS[point]), None)[0]
+        for trial, table in enumerate(tables)
+    )
+    return np.mean([each.outcome == "better" for each in judged])
 
 
 def check_advice(metric, studies, pilot_positives=100, resamples=2000):

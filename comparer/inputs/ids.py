@@ -1,0 +1,86 @@
+"""Ids as integers that are equal exactly where the ids are."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from comparer.arrays import Ints, in_threads
+from comparer.inputs.categories import as_text, encode
+from comparer.inputs.roles import Ids
+from comparer.inputs.sheet import Arrow, Column
+
+# Text is numbered in buckets, which threads can share and whose hash tables fit the cache.
+BUCKETS = 32
+
+
+def id_codes(ids: Ids) -> list[Ints]:
+    """For each sheet."""
+    combined: list[Ints] = []
+    for columns in zip(*ids.columns, strict=True):
+        values = [column.load() for column in columns]
+        are_integers = all(pa.types.is_signed_integer(v.type) and not v.null_count for v in values)
+        if are_integers and len(ids.columns[0]) == 1:
+            return [np.asarray(each.to_numpy()) for each in values]
+        texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
+        joined = _numbered([chunk for text in texts for chunk in text.chunks if len(chunk)])
+        if combined:
+            earlier = encode(pa.array(np.concatenate(combined))).indices.to_numpy()
+            joined = joined * (int(earlier.max()) + 1) + earlier
+        combined = np.split(joined, np.cumsum([len(text) for text in texts])[:-1])
+    return combined
+
+
+def in_order(codes: Ints) -> tuple[Ints, Ints]:
+    """The rows by rising code, and their codes."""
+    least, row_bits = int(codes.min()), len(codes).bit_length()
+    if (int(codes.max()) - least) << row_bits >= 2**63:
+        order = np.argsort(codes).astype(np.int32)
+        return order, codes[order]
+    # Sorting values is several times as fast as sorting indexes, so each carries its row.
+    packed = np.subtract(codes, least, dtype=np.int64)
+    packed <<= row_bits
+    packed |= np.arange(len(codes), dtype=np.int32)
+    packed.sort()
+    order = packed.astype(np.int32)
+    order &= 2**row_bits - 1
+    packed >>= row_bits
+    packed += least
+    return order, packed
+
+
+def _id_text(values: Arrow, column: Column, ids: Ids) -> Arrow:
+    text = as_text(values, column)
+    needed = ids.evidence in ("stated", "named") and len(ids.columns[0]) == 1
+    if needed and (row := pc.index(text, "").as_py()) >= 0:
+        raise column.error("no id. Fill it in, or remove the row if it holds no case.", row)
+    return text
+
+
+def _numbered(chunks: Sequence[Arrow]) -> Ints:
+    starts = np.cumsum([0, *map(len, chunks)])
+    split = in_threads(_into_buckets, chunks)
+    codes = np.empty(starts[-1], np.int64)
+
+    def number(bucket: int) -> None:
+        parts = [each[bucket] for each in split]
+        found = encode(pa.chunked_array([text for _, text in parts])).indices.to_numpy()
+        rows = np.concatenate([own + at for (own, _), at in zip(parts, starts, strict=False)])
+        codes[rows] = found.astype(np.int64) * BUCKETS + bucket
+
+    in_threads(number, range(BUCKETS))
+    return codes
+
+
+def _into_buckets(text: Arrow) -> list[tuple[Ints, Arrow]]:
+    """Each bucket's rows and their text. The sum of its bytes picks a text's bucket."""
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[text.offset :][: len(text) + 1]
+    octets = np.frombuffer(data or b"", np.uint8)[: bounds[-1]]
+    sums, filled = np.zeros(len(text), np.uint8), np.diff(bounds) > 0
+    sums[filled] = np.add.reduceat(octets, bounds[:-1][filled], dtype=np.uint8) % BUCKETS
+    order = np.argsort(sums, kind="stable")
+    ordered, ends = text.take(order), np.searchsorted(sums[order], range(BUCKETS + 1))
+    return [(order[start:stop], ordered[start:stop]) for start, stop in pairwise(ends)]
