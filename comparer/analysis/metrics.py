@@ -25,6 +25,7 @@ class Counts:
 
     tp: Floats
     fp: Floats
+    cost_doubt: Floats | float = 0.0
 
     def flagged(self, scope: Scope) -> Floats:
         return self.tp + self.fp * scope.negative_scale
@@ -90,7 +91,11 @@ def _expected_cost(scope: Scope, counts: Counts, settings: Settings) -> Resample
     rows = float(scope.total[0]) / case
     dearest = max(miss, false_alert * scope.negative_row / case)
     return Resampled(
-        ratio(cost, scope.total), rows, rows, ceiling=dearest, most=max(false_alert, miss)
+        ratio(cost + counts.cost_doubt, scope.total),
+        rows,
+        rows,
+        ceiling=dearest,
+        most=max(false_alert, miss),
     )
 
 

@@ -1,6 +1,6 @@
 """The operating point: which rows each model flags, and at what threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
@@ -80,9 +80,10 @@ def fixed_cut(scope: Scope, ranking: Ranking, name: str, settings: Settings) -> 
         return Operating(Counts(*scope.bootstrap.totals(scope.sample.take(rows))), threshold)
     if settings.cost:
         false_alert = settings.cost[0] * float(scope.negative_scale[0])
-        depth, flagged = cheapest_cut(scope.sample, ranking, false_alert, settings.cost[1])
-        threshold = float(ranking.score_at(depth - 1)) if depth else np.nan
-        return Operating(counts_of(scope, flagged), threshold, flagged_rows=flagged)
+        cut = cheapest_cut(scope.sample, ranking, false_alert, settings.cost[1], scope.bootstrap)
+        threshold = float(ranking.score_at(cut.depth - 1)) if cut.depth else np.nan
+        counts = replace(counts_of(scope, cut.flagged), cost_doubt=cut.doubt)
+        return Operating(counts, threshold, flagged_rows=cut.flagged)
     return None
 
 

@@ -1,11 +1,16 @@
 """The cheapest threshold, judged only on rows that had no say in choosing it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from comparer.arrays import Bools, Floats, Ints
+from comparer.stats.bootstrap import Bootstrap
 from comparer.stats.ranking import Ranking, Sample
 
 FOLDS = 10
+# The optimism that the folds remove is taken to be uncertain by this share of itself.
+DOUBT = 0.5
 
 
 def folds_of(units: Ints) -> Ints:
@@ -17,10 +22,19 @@ def folds_of(units: Ints) -> Ints:
     return ((mixed >> np.uint64(32)) % FOLDS).astype(np.int8)
 
 
+@dataclass(frozen=True)
+class Cheapest:
+    depth: int
+    """How many top rows to flag."""
+    flagged: Bools
+    """Each row's flag under the cut that the other folds chose."""
+    doubt: Floats
+    """In each lane, an error in the total cost that comes from choosing the cut."""
+
+
 def cheapest_cut(
-    sample: Sample, ranking: Ranking, false_alert: float, miss: float
-) -> tuple[int, Bools]:
-    """How many top rows to flag, and each row's flag under the cut that the other folds chose."""
+    sample: Sample, ranking: Ranking, false_alert: float, miss: float, bootstrap: Bootstrap
+) -> Cheapest:
     saving = np.where(ranking.positive, miss, -false_alert) * sample.weights_at(ranking.order)
     folds = folds_of(sample.units[ranking.order])
     flagged = np.zeros(len(saving), dtype=bool)
@@ -28,7 +42,23 @@ def cheapest_cut(
         held_out = folds == fold
         depth = _best_depth(np.where(held_out, 0, saving), ranking.ends_tie)
         flagged[ranking.order[:depth][held_out[:depth]]] = True
-    return _best_depth(saving, ranking.ends_tie), flagged
+    depth = _best_depth(saving, ranking.ends_tie)
+
+    flattered = flagged[ranking.order]
+    flattered[:depth] ^= True
+    places = np.flatnonzero(flattered)
+    optimism = np.where(places < depth, saving[places], -saving[places])
+    return Cheapest(
+        depth, flagged, _doubt(sample.units[ranking.order[places]], optimism, bootstrap)
+    )
+
+
+def _doubt(units: Ints, optimism: Floats, bootstrap: Bootstrap) -> Floats:
+    """Resampling holds the folds' cuts fixed, so it misses how much they move with the data."""
+    another = Bootstrap(bootstrap.resamples, bootstrap.seed + 1)
+    (sums,) = another.tally(units, lambda rows: [optimism[rows]])
+    scale = DOUBT * abs(sums[0]) / (sums.std() or 1)
+    return np.asarray(scale * (sums - sums[0]))
 
 
 def _best_depth(saving: Floats, ends_tie: Bools) -> int:

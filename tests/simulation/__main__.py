@@ -3,10 +3,11 @@
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 from tests.simulation.scenarios import SCENARIOS
-from tests.simulation.trials import check_advice, run_cell
+from tests.simulation.trials import OTHER_POINTS, check_advice, false_wins, run_cell
 
 TRIALS, STUDIES = 2000, 400
 SIZES = (20, 50, 200, 1000)
@@ -99,7 +100,7 @@ def misses(cells):
             yield from (f"{name}, {size}, {metric}: {what}" for what in failed if failed[what])
 
 
-def page(cells, advice):
+def page(cells, others, advice):
     lines = [OPENING]
     for title, figure, scenarios in TABLES:
         lines += [
@@ -113,7 +114,10 @@ def page(cells, advice):
                 lines.append(f"| {name} | {' | '.join(' · '.join(filter(None, r)) for r in row)} |")
         lines.append("")
     lines += [
-        "## The advice on sample size\n",
+        "## False `better` in `same`, with other options, % (nominal 2.5)\n",
+        "| Option | On the metric that then decides |\n|---|---|",
+        *(f"| `{k}` | {' · '.join(f'{100 * r:.1f}' for r in row)} |" for k, row in others.items()),
+        "\n## The advice on sample size\n",
         "The candidate's positives are N(2.15, 1). A pilot of 100 positives that is inconclusive,",
         "with an estimate within 20% of the truth, is followed by a new study of the size that it",
         f"advises ({STUDIES} times). The advice aims to settle 80% of them.\n",
@@ -132,12 +136,17 @@ def main():
             for name in reversed(SCENARIOS)
         }
         advice = {metric: pool.submit(check_advice, metric, STUDIES) for metric in METRICS}
+        others = {
+            point: pool.map(false_wins, repeat(point), SIZES, repeat(TRIALS))
+            for point in OTHER_POINTS
+        }
         cells = {}
         for key, job in jobs.items():
             cells[key] = job.result()
             print(*key, *misses({key: cells[key]}), sep="; ", flush=True)
-        PAGE.write_text(page(cells, {metric: job.result() for metric, job in advice.items()}))
-    return any(misses(cells))
+        rates = {point: list(row) for point, row in others.items()}
+        PAGE.write_text(page(cells, rates, {key: job.result() for key, job in advice.items()}))
+    return any(misses(cells)) or max(map(max, rates.values())) > 0.04
 
 
 if __name__ == "__main__":

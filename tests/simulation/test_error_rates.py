@@ -5,7 +5,7 @@ import pytest
 
 from comparer import compare
 from tests.simulation.scenarios import SCENARIOS, draw, truth
-from tests.simulation.trials import run_cell
+from tests.simulation.trials import false_wins, run_cell
 
 
 @pytest.mark.parametrize("name", ["cross", "tied, better", "clustered, better", "weighted, better"])
@@ -35,3 +35,7 @@ def test_a_true_win_is_found():
     for metric in ("roc_auc", "average_precision"):
         assert cells[metric]["power"] >= 0.92
         assert cells[metric]["width"] < 1.2 * cells[metric]["plain_width"]
+
+
+def test_choosing_the_cheapest_threshold_does_not_buy_a_false_win():
+    assert false_wins("--cost 1:20", 50, trials=400, resamples=200) <= 0.03
