@@ -1,4 +1,4 @@
-"""Result JSON: its schema, and reading it back. `python -m comparer.stored` prints the schema."""
+"""Result JSON: its schema, and reading it back."""
 
 import json
 from pathlib import Path
@@ -31,7 +31,3 @@ def read_report(path: Path) -> Report:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise ComparerError(f"{path}: not a comparer result ({where}: {first['msg']}).") from None
-
-
-if __name__ == "__main__":
-    print(json.dumps(json_schema(), indent=1))

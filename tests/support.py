@@ -1,6 +1,5 @@
 """Simulated data, and ways to run the product."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +13,6 @@ import comparer
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "sample_runs"
 TRIAGE = SAMPLES / "alert_triage/comparer.toml"
-WITH_OUR_COMMAND = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def simulate(rows=2000, prevalence=0.1, seed=0, **gains):
@@ -43,6 +41,10 @@ def command(*arguments, **options):
     return subprocess.run(
         [program, *map(str, arguments)], capture_output=True, text=True, check=False, **options
     )
+
+
+def files_here():
+    return {path.name for path in Path().iterdir()}
 
 
 def python(code, **options):

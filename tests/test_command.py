@@ -13,7 +13,7 @@ from junitparser import JUnitXml
 
 from comparer import api, cli
 from comparer.report import markdown
-from tests.support import command, python, simulate, write_models
+from tests.support import command, files_here, python, simulate, write_models
 
 PASSED = {
     "better": {"better"},
@@ -84,7 +84,7 @@ def test_a_wrong_call_gets_one_line_and_writes_nothing(files, arguments, words, 
     said = capsys.readouterr()
     assert words in said.err
     assert (said.out, said.err.count("\n")) == ("", 1)
-    assert sorted(os.listdir()) == sorted(files)
+    assert files_here() == {*files}
 
 
 @pytest.mark.parametrize("output", ["new.json", "link.json", "sub/../new.json"])
@@ -105,7 +105,7 @@ def test_a_crash_is_no_verdict_and_leaves_the_old_outputs(files, monkeypatch, ca
     said = capsys.readouterr()
     assert "not a verdict" in said.err
     assert (said.out, Path("out.json").read_text()) == ("", "earlier")
-    assert sorted(os.listdir()) == sorted([*files, "out.json"])
+    assert files_here() == {*files, "out.json"}
 
 
 def test_a_long_run_shows_progress_on_a_terminal_and_stops_on_ctrl_c():
@@ -125,7 +125,7 @@ def test_a_long_run_shows_progress_on_a_terminal_and_stops_on_ctrl_c():
     os.close(ours)
     assert b"Interrupted" in shown
     assert b"Traceback" not in shown
-    assert os.listdir() == ["all.parquet"]
+    assert files_here() == {"all.parquet"}
 
 
 @pytest.mark.parametrize("argument", ["--help", "--version", "--wrong"])

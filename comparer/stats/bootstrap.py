@@ -158,7 +158,7 @@ def _lanes(array: Any, lanes: slice) -> Any:
 
 
 def _aligned(array: Any) -> Any:
-    """A copy on cache lines of its own, so that no vector straddles two and no thread shares one."""
+    """A copy on cache lines of its own: no vector straddles two, and no thread shares one."""
     room = np.empty(array.nbytes + 2 * CACHE_LINE, np.uint8)
     copy = np.ndarray(array.shape, array.dtype, room, -room.ctypes.data % CACHE_LINE)
     copy[...] = array

@@ -125,7 +125,13 @@ def test_candidates_are_ranked_and_those_level_with_the_best_are_marked():
     assert list(ranking)[2:] == ["fair", "old", "poor"]
     assert {name for name in ranking if ranking[name]} == {"good", "also"}
     assert result.recommended == next(iter(ranking))
-    assert [model.name for model in result.verdict.models] == "old fair good also poor".split()
+    assert [model.name for model in result.verdict.models] == [
+        "old",
+        "fair",
+        "good",
+        "also",
+        "poor",
+    ]
 
 
 def test_a_budget_that_takes_every_row_is_refused():

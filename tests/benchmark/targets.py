@@ -1,4 +1,4 @@
-"""Each target. A function yields rows: the work, what was measured, the target, and if it is met."""
+"""Each function yields rows: the work, what was measured, the target, and whether it is met."""
 
 import json
 import os

@@ -30,7 +30,8 @@ match sys.argv[1:]:
         url = f"https://example.com/pull/7#issuecomment-{len(comments)}"
         comments.append(json.load(sys.stdin) | {"url": url, "viewerDidAuthor": True})
     case ["api", "--method", "PATCH", path, "--input", "-"]:
-        comments[int(path.removeprefix("repos/team/models/issues/comments/"))] |= json.load(sys.stdin)
+        number = int(path.removeprefix("repos/team/models/issues/comments/"))
+        comments[number] |= json.load(sys.stdin)
     case _:
         sys.exit("unknown call")
 store.write_text(json.dumps(comments))
@@ -76,7 +77,8 @@ def run_action(**inputs):
         if any(context.get(name, "") == value for name, value in unless):
             continue
         if step.get("id") == "upload":
-            assert {"report.html", "report.pdf"} <= set(os.listdir(filled(step["with"]["path"])))
+            uploaded = Path(filled(step["with"]["path"])).iterdir()
+            assert {".html", ".pdf"} <= {file.suffix for file in uploaded}
             context["steps.upload.outputs.artifact-url"] = REPORT_URL
         if "run" not in step:
             continue

@@ -13,9 +13,12 @@ from tests.support import candidate, findings, metrics, numbers, simulate
 
 def counts(units, resamples, seed=0):
     """Each row's count, as [lane, row]."""
-    tally = bootstrap.Bootstrap(resamples, seed).tally
-    parts = np.split(units.astype(np.int32), range(50, len(units), 50))
-    return np.vstack([tally(each, lambda rows: np.eye(len(each))[:, rows]) for each in parts]).T
+
+    def each_alone(part):
+        tally = bootstrap.Bootstrap(resamples, seed).tally
+        return tally(part.astype(np.int32), lambda rows: np.eye(len(part))[:, rows])
+
+    return np.vstack([each_alone(part) for part in np.split(units, range(50, len(units), 50))]).T
 
 
 @pytest.fixture(scope="module")
