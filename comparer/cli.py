@@ -114,9 +114,13 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _compare(settings: Settings) -> int:
+    import pyarrow
+
     from comparer.api import compare_as_set
+    from comparer.arrays import thread_count
     from comparer.report.terminal import print_verdict, progress_bar
 
+    pyarrow.set_cpu_count(thread_count())
     with progress_bar() as progress, warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", ComparerWarning)
         result = compare_as_set(settings, progress)
@@ -129,6 +133,7 @@ def _compare(settings: Settings) -> int:
 
 def run() -> NoReturn:
     gc.set_threshold(200_000)  # importing makes many objects, and no garbage
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # it is unused, and its threads spin as they start
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -7,6 +7,7 @@ from scipy import special
 
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.document import Finding
+from comparer.inputs.vocabulary import CANDIDATE_WORDS, REFERENCE_WORDS, has_word
 from comparer.phrasing import counted, decimal, listed, names, percent, quoted
 
 SELECTIVE_LABELS = (
@@ -17,8 +18,24 @@ SELECTIVE_LABELS = (
 
 
 def data_findings(evaluation: Evaluation) -> Iterator[Finding]:
+    yield from _swapped_reference(evaluation)
     for check in (_selective_labels, _odd_scores, _twins, _dropped, _overlooked, _chance_level):
         yield from check(evaluation)
+
+
+def _swapped_reference(evaluation: Evaluation) -> Iterator[Finding]:
+    """`comparer *.csv` puts candidate.csv before prod.csv."""
+
+    def newness(model: Evaluated) -> int:
+        return has_word(model.name, CANDIDATE_WORDS) - has_word(model.name, REFERENCE_WORDS)
+
+    first, oldest = evaluation.reference, min(evaluation.candidates, key=newness)
+    if newness(oldest) < newness(first) and not evaluation.settings.reference:
+        yield Finding(
+            "reference_in_doubt",
+            f"{quoted(first.name)} is taken for the model in use, because it comes first. If that "
+            f"is {quoted(oldest.name)}, the comparison is backwards: name it with --reference.",
+        )
 
 
 def _odd_scores(evaluation: Evaluation) -> Iterator[Finding]:

@@ -73,6 +73,11 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
     else:
         chosen = list(for_class) or named or unnamed
         evident = len(chosen) == 1
+    if not numeric:
+        raise ComparerError(
+            f"{sheet.source}: no column is evidently a score; there are "
+            f"{column_names(sheet.columns)}. Add one, or name it with --score."
+        )
     if wide and len(chosen) == 1:
         raise ComparerError(
             f"{sheet.source}: only {column_names(chosen)} is evidently a score, and comparing "
@@ -81,7 +86,7 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
         )
     if not evident:
         raise ComparerError(
-            f"{sheet.source}: it is not evident which of {column_names(numeric or sheet.columns)} "
+            f"{sheet.source}: it is not evident which of {column_names(numeric)} "
             + ("are scores. Name each with --score, the reference first." if wide else "")
             + ("" if wide else "is the score. Name it with --score.")
         )

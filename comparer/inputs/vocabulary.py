@@ -42,6 +42,8 @@ PREDICTION_WORDS = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat output decision flag"
     " flagged"
 )
+REFERENCE_WORDS = _set("prod production current champion incumbent baseline reference old")
+CANDIDATE_WORDS = _set("candidate cand challenger new")
 ID_WORDS = _set("id uuid guid key")
 CLUSTER_WORDS = _set(
     "customer client user patient subject account device member session card household merchant"

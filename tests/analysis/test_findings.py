@@ -31,6 +31,12 @@ def test_an_odd_score_is_named(code, score, words):
     assert "`new`" in message
 
 
+def test_a_candidate_given_first_is_questioned():
+    swapped = {"candidate": SCORES["new"], "prod_v4": SCORES["old"]}
+    assert "is `prod_v4`" in findings(compare(LABELS, swapped))["reference_in_doubt"].message
+    assert "reference_in_doubt" not in findings(compare(LABELS, swapped, reference="candidate"))
+
+
 def test_a_backwards_model_is_never_flipped():
     assert metrics(compare(LABELS, SCORES | {"new": -SCORES["new"]}), "new").roc_auc.value < 0.1
 
