@@ -39,6 +39,7 @@ def as_text(values: Arrow, column: Column) -> Arrow:
     """Trimmed text, with '' for null. The integer 7 and the float 7.0 both become '7'."""
     try:
         if pa.types.is_floating(values.type):
+            values = values.cast(pa.float32()) if values.type == pa.float16() else values
             values = pc.if_else(pc.is_nan(values), None, values)
             whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**53))
             if pc.all(whole).as_py():

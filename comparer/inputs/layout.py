@@ -29,7 +29,9 @@ def find_layout(rows: Sequence[Row], short_header: bool) -> tuple[list[str], int
         return [str(at + 1) for at in range(width)], first if first < len(rows) else 0
     header_at = max(above, key=lambda at: (*_heading_merit(rows[at], width), at))
     header = list(rows[header_at])
-    if len(header) == width - 1 and not any(row[-1] for row in body):
+    if header[0] == "#" and len(header) == width + 1:  # as numpy.savetxt writes it
+        header.pop(0)
+    elif len(header) == width - 1 and not any(row[-1] for row in body):
         header.append("")
     elif len(header) == width - 1 and short_header:
         header.insert(0, "")

@@ -45,7 +45,7 @@ def find_labels(
     free = {sheet: [each for each in sheet.columns if each not in taken] for sheet in sheets}
     options = {sheet: list(filter(traits.named_as_label, free[sheet])) for sheet in sheets}
     if not any(options.values()):
-        options = {sheet: list(filter(_could_be_label, free[sheet])) for sheet in sheets}
+        options = {sheet: list(filter(could_be_label, free[sheet])) for sheet in sheets}
     if not any(options.values()):
         raise ComparerError(
             f"{sheets[0].source}: no column is evidently the true label; there are "
@@ -64,7 +64,7 @@ def unclear_label(sheet: Sheet, columns: Sequence[Column]) -> ComparerError:
     )
 
 
-def _could_be_label(column: Column) -> bool:
+def could_be_label(column: Column) -> bool:
     if traits.named_as_output(column) or traits.named_as_id(column):
         return False
     return traits.is_hard_class(column) and len(traits.few_classes(column) or ()) == 2

@@ -12,7 +12,14 @@ from comparer.inputs import vocabulary as known
 from comparer.inputs.categories import read_categories
 from comparer.inputs.labels import UNLABELLED, Classes, class_of
 from comparer.inputs.numbers import sum_to_one
-from comparer.inputs.roles import NONE, column_names, find_in_some, is_leading_number, unclear_label
+from comparer.inputs.roles import (
+    NONE,
+    column_names,
+    could_be_label,
+    find_in_some,
+    is_leading_number,
+    unclear_label,
+)
 from comparer.inputs.sheet import Column, Sheet
 from comparer.inputs.vocabulary import has_word, plain
 
@@ -54,6 +61,12 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
             or (wide and column.name and traits.starts_empty(column))
         )
     ]
+    # A competition's submission heads its scores with the label's name.
+    numeric = numeric or [
+        column
+        for column in sheet.columns
+        if column not in taken and traits.named_as_label(column) and not traits.few_classes(column)
+    ]
     for_class = _positive_of_each_pair(numeric, classes)
     numeric = [column for column in numeric if column not in for_class.values()]
     graded = [column for column in numeric if not traits.is_hard_class(column)] or numeric
@@ -65,15 +78,11 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
 
     if wide:
         chosen = [column for column in graded if column in named or column in unnamed]
-        like_scores = all(traits.is_fractional(each) for each in unnamed) and (
-            len(chosen) == 2 or all(traits.within(each, 0, 1) for each in unnamed)
-        )
-        evident = like_scores and len(chosen) >= 2 and not (named and unnamed)
-        evident |= len(chosen) >= 2 and all(traits.within(each, 0, 1) for each in chosen)
+        evident = _are_evidently_models(named, unnamed, [c for c in graded if c not in chosen])
     else:
         chosen = list(for_class) or named or unnamed
         evident = len(chosen) == 1
-    if not numeric:
+    if not chosen:
         raise ComparerError(
             f"{sheet.source}: no column is evidently a score; there are "
             f"{column_names(sheet.columns)}. Add one, or name it with --score."
@@ -97,6 +106,23 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
                 "confirm it with --score (and --lower-is-positive, if it runs backwards)."
             )
     return ScoreChoice(chosen, [column for column in graded if column not in chosen])
+
+
+def _are_evidently_models(
+    named: Sequence[Column], unnamed: Sequence[Column], others: Sequence[Column]
+) -> bool:
+    """In a wide file, a feature taken for a model, or a model left out, changes the verdict."""
+
+    def like_probabilities(columns: Sequence[Column]) -> bool:
+        return all(traits.within(column, 0, 1) for column in columns)
+
+    doubtful = [each for each in others if plain(each.name) not in known.OTHER_WORDS]
+    if len(named) + len(unnamed) < 2 or any(like_probabilities([each]) for each in doubtful):
+        return False
+    if named and unnamed:
+        return len(named) == 1 and like_probabilities([*named, *unnamed])
+    is_pair = len(unnamed) == 2 and all(map(traits.is_fractional, unnamed))
+    return is_pair or like_probabilities(unnamed)
 
 
 def _class_stem(name: str, spelling: str) -> str | None:
@@ -178,14 +204,7 @@ def check_label_is_no_prediction(
     if plain(label.name) in known.TRUTHS:
         return
     if _is_cut_of(labels, scores) or _never_below_half(scores):
-        classes = traits.few_classes(label)
-        rivals = [
-            column
-            for column in sheet.columns
-            if column not in taken
-            and not traits.named_as_output(column)
-            and traits.few_classes(column) == classes
-        ]
+        rivals = [each for each in sheet.columns if each not in taken and could_be_label(each)]
         if rivals:
             raise unclear_label(sheet, [label, *rivals])
 

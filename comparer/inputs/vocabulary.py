@@ -24,7 +24,7 @@ def _set(text: str) -> frozenset[str]:
 TRUTHS = _set(
     "y_true ytrue true_y truth ground_truth groundtruth gt gold actual actuals observed obs target"
     " targets outcome y_test y_val y_actual true_label true_labels true_class actual_label"
-    " actual_class gold_label label_true target_label"
+    " actual_class gold_label label_true target_label true"
 )
 MAYBE_TRUTHS = _set("label labels class y")
 IDS = _set("id ids uuid guid key row_id")

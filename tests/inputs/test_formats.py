@@ -42,6 +42,7 @@ SAVERS = {
     "tab.tsv": csv(sep="\t"),
     "bar.txt": csv(sep="|"),
     "aligned.txt": lambda table, path: path.write_text(table.to_string(index=False)),
+    "numpy.txt": lambda table, path: np.savetxt(path, table, "%g", header="id label score"),
     "quoted.csv": csv(quoting=1),
     "scientific.csv": csv(float_format="%.4E"),
     "percent.csv": percent,
@@ -112,10 +113,15 @@ def test_infinite_scores_rank_first_and_last():
     assert stored["sections"]["explorer"]["models"]["new"]["threshold"][-1] == "-inf"
 
 
+def test_half_precision_scores():
+    frame(np.sort(NEW).searchsorted(NEW).astype(np.float16) / 128).to_parquet("new.parquet")
+    read_rightly([save("old.csv", frame(OLD)), "new.parquet"])
+
+
 def test_a_narrow_float_meets_the_threshold_it_was_written_as():
-    table = frame(np.where(NEW > 0.5, 0.7, NEW).astype(np.float32))
+    table = frame(np.where(NEW > 0.5, 0.9, NEW).astype(np.float32))
     table.to_parquet("new.parquet")
-    result = compare_files([save("old.csv", frame(OLD)), "new.parquet"], threshold=0.7)
+    result = compare_files([save("old.csv", frame(OLD)), "new.parquet"], threshold=0.9)
     assert result.verdict.models[1].confusion.flagged == (NEW > 0.5).sum()
 
 

@@ -68,6 +68,14 @@ def test_a_wide_file_with_other_numbers_asks_which_are_scores():
     assert names(read_rightly(wide, score=["v1", "v2"])) == ["v1", "v2"]
 
 
+@pytest.mark.parametrize(
+    "headings", [("usage", "old_score", "new_score"), ("focal_loss", "a", "b")]
+)
+def test_a_column_that_may_or_may_not_be_a_model_is_asked_about(headings):
+    columns = dict(zip(headings, (OLD * NEW, OLD, NEW), strict=True))
+    assert "Name each with --score" in refusal(save("all.csv", {"label": LABELS, **columns}))
+
+
 @pytest.mark.parametrize(("column", "options"), [("model", {}), ("run", {"model_column": "run"})])
 def test_a_long_file(column, options):
     parts = [frame(OLD).assign(**{column: "z"}), frame(NEW).iloc[SHUFFLE].assign(**{column: "a"})]
@@ -79,6 +87,11 @@ def test_labels_and_other_columns_in_a_file_of_their_own():
     files = both(lambda s: {"id": IDS, "score": s})
     result = read_rightly(files, labels=save("truth.csv", truth), slice="site")
     assert result.report.sections.slices[0].slices[0].positives == LABELS[IDS % 2 == 0].sum()
+
+
+def test_submissions_that_head_their_scores_with_the_labels_name():
+    files = both(lambda s: {"id": IDS, "target": s})
+    read_rightly(files, labels=save("solution.csv", {"id": IDS, "target": LABELS}))
 
 
 def test_bare_columns_of_scores_with_a_bare_column_of_labels():

@@ -35,6 +35,11 @@ def test_a_label_column_that_is_the_prediction(truth):
     read_rightly(files, label=truth)
 
 
+def test_a_predicted_label_that_is_spelled_unlike_the_truth():
+    files = both(lambda s: {"fraud": LABELS, "label": np.where(s > 0.5, "yes", "no"), "score": s})
+    assert "'label' and 'fraud'" in refusal(files)
+
+
 def test_wekas_confidence_in_the_predicted_class():
     def weka(scores):
         return {
