@@ -20,7 +20,7 @@ METRICS = {
 PAGE = Path(__file__).parents[2] / "docs/error-rates.md"
 OPENING = f"""# Error rates
 
-`make simulate` writes this page, in about half an hour on two cores. All data is simulated:
+`make simulate` writes this page, in about 40 minutes on two cores. All data is simulated:
 {TRIALS:,} trials a cell, with 2,000 resamples each. A rate near 3% has a standard error of 0.4
 points. [method.md](method.md) explains the intervals, and where they fall short.
 
@@ -146,7 +146,7 @@ def main():
             print(*key, *misses({key: cells[key]}), sep="; ", flush=True)
         rates = {point: list(row) for point, row in others.items()}
         PAGE.write_text(page(cells, rates, {key: job.result() for key, job in advice.items()}))
-    return any(misses(cells)) or max(map(max, rates.values())) > 0.04
+    return any(misses(cells)) or any(rate > 0.04 for row in rates.values() for rate in row)
 
 
 if __name__ == "__main__":
