@@ -7,8 +7,8 @@ import psutil
 from comparer import limits
 from comparer.errors import ComparerError
 
-# Peak memory of a whole report, rounded up from the benchmark's largest runs.
-BYTES_PER_ROW, BYTES_PER_SCORE = 70, 25
+# Peak memory of a whole report, rounded up from runs on 10,000,000 rows.
+BYTES_PER_ROW, BYTES_PER_SCORE, BYTES_PER_TEXT_ID = 50, 32, 100
 BYTES_PER_TEXT_BYTE = 5
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 WAY_OUT = (
@@ -41,13 +41,14 @@ def check_models(models: int) -> None:
         )
 
 
-def check_table(source: str, rows: int, models: int) -> None:
+def check_table(source: str, rows: int, models: int, text_ids: int = 0) -> None:
+    """`text_ids` counts the files whose ids are text."""
     check_models(models)
-    needed, free = rows * (BYTES_PER_ROW + BYTES_PER_SCORE * models), free_bytes()
+    per_row = BYTES_PER_ROW + BYTES_PER_SCORE * models + BYTES_PER_TEXT_ID * text_ids
     if rows > limits.ROWS:
         raise ComparerError(f"{source}: {rows:,} rows; the limit is {limits.ROWS:,}. {WAY_OUT}")
-    if needed > free:
+    if (needed := rows * per_row) > (free := free_bytes()):
         raise ComparerError(
-            f"{source}: {rows:,} rows need about {needed / 2**30:.1f} GiB, and this "
-            f"machine has {free / 2**30:.1f} GiB free. {WAY_OUT}"
+            f"{source}: {rows:,} rows need about {needed / 2**30:.1f} GiB, and this machine has "
+            f"{free / 2**30:.1f} GiB free. {WAY_OUT}"
         )

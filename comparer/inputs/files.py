@@ -12,6 +12,7 @@ from comparer.errors import ComparerError
 from comparer.inputs import capacity, pairing, roles, score_columns, shared_values
 from comparer.inputs.categories import read_categories
 from comparer.inputs.formats import read_sheet
+from comparer.inputs.ids import are_integers
 from comparer.inputs.labels import UNLABELLED, Classes, read_labels
 from comparer.inputs.naming import model_names, short_paths
 from comparer.inputs.numbers import read_scores
@@ -89,6 +90,8 @@ class _Reading:
 
         classes = self._read_labels(described | stated)
         ids = roles.find_ids(self.sheets, settings.id, self.taken | weights | stated)
+        if ids and not are_integers(ids):
+            self._check_room(0, text_ids=len(self.sheets))
         paired = pairing.pair(self.sheets, ids, clusters, self.may_lack)
         self.taken |= described | {column for own in paired.ids.values() for column in own}
         by_position = not paired.ids and len(self.sheets) > 1
@@ -117,9 +120,9 @@ class _Reading:
             [] if settings.weight else possible_weights(free),
         )
 
-    def _check_room(self, models: int) -> None:
+    def _check_room(self, models: int, text_ids: int = 0) -> None:
         longest = max(self.sheets, key=lambda sheet: sheet.rows)
-        capacity.check_table(longest.source, longest.rows, models)
+        capacity.check_table(longest.source, longest.rows, models, text_ids)
 
     def _open(self, file: tuple[Path, str]) -> tuple[Sheet, Input]:
         path, short_path = file

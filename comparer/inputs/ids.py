@@ -16,13 +16,19 @@ from comparer.inputs.sheet import Arrow, Column
 BUCKETS = 32
 
 
+def are_integers(ids: Ids) -> bool:
+    """Such ids need not be turned into text."""
+    return all(
+        len(key) == 1 and pa.types.is_signed_integer(key[0].head.type) for key in ids.columns
+    )
+
+
 def id_codes(ids: Ids) -> list[Ints]:
     """For each sheet."""
     combined: list[Ints] = []
     for columns in zip(*ids.columns, strict=True):
         values = [column.load() for column in columns]
-        are_integers = all(pa.types.is_signed_integer(v.type) and not v.null_count for v in values)
-        if are_integers and len(ids.columns[0]) == 1:
+        if are_integers(ids) and not any(each.null_count for each in values):
             return [np.asarray(each.to_numpy()) for each in values]
         texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
         joined = _numbered([chunk for text in texts for chunk in text.chunks if len(chunk)])
