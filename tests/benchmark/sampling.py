@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from comparer.report.views import capital
 from tests.benchmark.data import Case
 from tests.benchmark.timing import apart
 
@@ -19,11 +20,12 @@ def whole_and_sampled(rows):
     columns = {"id": range(rows), "prod": models["m0"], "candidate": models["m1"], **others}
     with duckdb.connect() as database:
         database.register("scores", pa.table(columns))
-        sample = database.sql(re.search(r"(?s)```sql\n(.*?)```", PAGE.read_text())[1]).df()
-    sampled = compare(
-        sample.label, sample[["prod", "candidate"]], weight=sample.weight, budget="1%"
-    )
-    return compare(others["label"], models, budget="1%").verdict, sampled.verdict
+        queries = re.findall(r"(?s)```sql\n(.*?)```", PAGE.read_text())
+        samples = [database.sql(query).df() for query in queries]
+    return compare(others["label"], models, budget="1%").verdict, [
+        compare(each.label, each[["prod", "candidate"]], weight=each.weight, budget="1%").verdict
+        for each in samples
+    ]
 
 
 def widening(whole, sampled, metric):
@@ -32,8 +34,9 @@ def widening(whole, sampled, metric):
 
 
 def sampling():
-    whole, sampled = apart(whole_and_sampled, 5_000_000)
-    kept = f"{sampled.data.rows / whole.data.rows:.0%} of {whole.data.rows:,} rows"
-    yield "Difference in", f"Interval's width on {kept}, relative to all"
+    whole, samples = apart(whole_and_sampled, 5_000_000)
+    yield "", "A tenth of the negatives", "Top rows whole"
+    yield "Rows kept", *(f"{each.data.rows / whole.data.rows:.0%}" for each in samples)
     for metric in ("roc_auc", "average_precision", "partial_auc", "precision"):
-        yield whole.rule.labels[metric], f"{widening(whole, sampled, metric):.2f}"
+        widths = (f"{widening(whole, each, metric):.2f}" for each in samples)
+        yield capital(whole.rule.labels[metric]), *widths
