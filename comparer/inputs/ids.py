@@ -72,7 +72,7 @@ def _numbered(chunks: Sequence[Arrow]) -> Ints:
 
     def number(bucket: int) -> None:
         parts = [each[bucket] for each in split]
-        found = encode(pa.chunked_array([text for _, text in parts])).indices.to_numpy()
+        found = encode(pa.concat_arrays([text for _, text in parts])).indices.to_numpy()
         rows = np.concatenate([own + at for (own, _), at in zip(parts, starts, strict=False)])
         codes[rows] = found.astype(np.int64) * BUCKETS + bucket
 
