@@ -38,6 +38,10 @@ def names(items: Sequence[str], most: int = 6, joiner: str = "and") -> str:
     return listed([quoted(item) for item in items], most, joiner)
 
 
+def outcome_word(outcome: str) -> str:
+    return outcome.replace("_", "-")
+
+
 def shown(values: Sequence[str], most: int = 12) -> str:
     """Values from a file, for an error message."""
     return listed([repr(value[:60]) for value in values], most) or "none"

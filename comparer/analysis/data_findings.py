@@ -18,8 +18,15 @@ SELECTIVE_LABELS = (
 
 
 def data_findings(evaluation: Evaluation) -> Iterator[Finding]:
-    yield from _swapped_reference(evaluation)
-    for check in (_selective_labels, _odd_scores, _twins, _dropped, _overlooked, _chance_level):
+    for check in (
+        _swapped_reference,
+        _selective_labels,
+        _odd_scores,
+        _twins,
+        _dropped,
+        _overlooked,
+        _chance_level,
+    ):
         yield from check(evaluation)
 
 

@@ -35,6 +35,11 @@ def difference(interval: Interval) -> doc.Difference:
     return doc.Difference(*ends(interval), defined(interval.p_value), interval.undefined)
 
 
+def unjudged_difference(candidate: Resampled, reference: Resampled) -> doc.Difference:
+    """Where there are too few cases for an interval."""
+    return difference(Interval(candidate.value - reference.value, math.nan, math.nan))
+
+
 def describe_model(evaluation: Evaluation, model: Evaluated) -> doc.Model:
     cut, sign = model.cut, evaluation.sign(model.name)
     has_threshold = cut is not None and not math.isnan(cut.threshold)

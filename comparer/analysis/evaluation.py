@@ -60,8 +60,10 @@ class Evaluation:
 
     def flags_alike(self, model: Evaluated) -> bool:
         ours, theirs = model.cut, self.reference.cut
-        same_cut = not (ours and theirs) or np.array_equal(ours.counts.tp, theirs.counts.tp)
-        same_cut &= not (ours and theirs) or np.array_equal(ours.counts.fp, theirs.counts.fp)
+        same_cut = not (ours and theirs) or (
+            np.array_equal(ours.counts.tp, theirs.counts.tp)
+            and np.array_equal(ours.counts.fp, theirs.counts.fp)
+        )
         return model.name in self.alike and same_cut
 
     def sign(self, name: str) -> int:
@@ -99,11 +101,13 @@ def evaluate_in(
     if settings.threshold and (in_use := fixed[table.reference]):
         moving = operating.cases_cut(in_use.counts.tp, scope)
     workloads = _workloads(scope, settings)
-    cuts = [operating.workload_cut(scope, rows) for rows in workloads] + [moving] * bool(moving)
+    cuts = [operating.workload_cut(scope, rows) for rows in workloads]
+    if moving:
+        cuts.append(moving)
 
     models = {}
     for name, ranking in rankings.items():
-        metrics, points = measure_areas(scope, ranking, settings, list(filter(None, cuts)))
+        metrics, points = measure_areas(scope, ranking, settings, cuts)
         moved = operating.at_point(scope, ranking, points.pop()) if moving else None
         cut, matched = (fixed[name], moved) if fixed[name] else (moved, None)
         counts: dict[str, Counts] = {}

@@ -7,7 +7,7 @@ from comparer.analysis import verdict
 from comparer.analysis.judging import Judge, Judged
 from comparer.analysis.metrics import direction, label
 from comparer.analysis.scope import FEWEST_UNITS
-from comparer.phrasing import counted, decimal, exact, percent, quoted, signed
+from comparer.phrasing import counted, decimal, exact, outcome_word, percent, quoted, signed
 
 HEADLINES: dict[doc.Outcome, str] = {
     "better": "replace {old} with {new}{threshold}.",
@@ -125,5 +125,5 @@ def _miss(judge: Judge, judged: Judged, rule: str) -> str:
             f"the range of its difference in {metric} reaches {signed(sign * evidence.low)}, "
             f"{decimal(bar - evidence.low)} short of clearing {signed(sign * bar)}"
         )
-    outcome = judged.outcome.replace("_", "-")
+    outcome = outcome_word(judged.outcome)
     return f"{quoted(judged.model.name)} is {outcome} and misses --require {rule}: {cause}."

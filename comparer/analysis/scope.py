@@ -1,6 +1,6 @@
 """A set of rows under the bootstrap: all of them, a slice or a period."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,8 +37,10 @@ class Scope:
         return cls(sample, bootstrap, clustered, positives, negatives, np.ones_like(positives))
 
     def scaled(self, negative_scale: Floats) -> "Scope":
-        counts = (self.positives, self.negatives, negative_scale)
-        return Scope(self.sample, self.bootstrap, self.clustered, *counts)
+        return replace(self, negative_scale=negative_scale)
+
+    def as_measured(self) -> "Scope":
+        return self.scaled(np.ones_like(self.positives))
 
     def at_prevalence(self, prevalence: float | None) -> "Scope":
         if prevalence is None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from comparer import document as doc
 from comparer.analysis import verdict
-from comparer.analysis.estimates import defined, difference
+from comparer.analysis.estimates import difference, unjudged_difference
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.metrics import AREA_METRICS, measure_areas, measure_cut
 from comparer.analysis.operating import counts_of, flag_shares
@@ -43,12 +43,8 @@ def compare_slices(evaluation: Evaluation, column: str) -> list[doc.Slice]:
 
     measured: dict[str, list[dict[str, Resampled]]] = {}
     for name, model in evaluation.models.items():
-        at_cut = model.cut and metrics[0] not in AREA_METRICS
-        shares = (
-            flag_shares(evaluation.scope, model.ranking, model.cut)
-            if model.cut and at_cut
-            else None
-        )
+        cut = None if metrics[0] in AREA_METRICS else model.cut
+        shares = flag_shares(evaluation.scope, model.ranking, cut) if cut else None
         measured[name] = [
             _measure(evaluation, scope, name, rows, shares)
             for (_, rows), scope in zip(groups, scopes, strict=True)
@@ -67,8 +63,7 @@ def compare_slices(evaluation: Evaluation, column: str) -> list[doc.Slice]:
             for key in metrics:
                 pair = measured[model.name][at][key], theirs[at][key]
                 if not scope.is_enough:
-                    gap = defined(pair[0].value - pair[1].value)
-                    differences[model.name][key] = doc.Difference(gap, None, None, None, 0)
+                    differences[model.name][key] = unjudged_difference(*pair)
                     continue
                 interval = intervals.of_difference(*pair, stretch, evaluation.flags_alike(model))
                 differences[model.name][key] = difference(interval)

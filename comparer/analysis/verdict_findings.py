@@ -12,7 +12,7 @@ from comparer.analysis.metrics import label
 from comparer.analysis.operating import rows_within, tie_share
 from comparer.analysis.scope import FEWEST_UNITS
 from comparer.document import Finding
-from comparer.phrasing import count, counted, exact, listed, names, percent, quoted
+from comparer.phrasing import count, counted, exact, listed, names, outcome_word, percent, quoted
 
 NEW_THRESHOLD = "new_threshold"
 # A workload within this factor of the intended one is no cause for alarm.
@@ -55,7 +55,7 @@ def verdict_findings(judge: Judge, all_judged: list[Judged]) -> Iterator[Finding
     evaluation, settings = judge.evaluation, judge.settings
     for judged in all_judged:
         if judged.other_outcomes:
-            others = " or ".join(sorted(each.replace("_", "-") for each in judged.other_outcomes))
+            others = " or ".join(sorted(map(outcome_word, judged.other_outcomes)))
             yield Finding(
                 "seed_sensitive",
                 f"The outcome for {quoted(judged.model.name)} is so close that another seed could "

@@ -1,7 +1,7 @@
 """Columns of ids, clusters, slices and periods: text, however it was stored."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +24,11 @@ class Categories:
 
     def take(self, rows: Ints | Bools) -> "Categories":
         return Categories(self.codes[rows], self.names, self.ordered)
+
+    def renamed(self, names: Arrow) -> "Categories":
+        """With a new name for each old one. Those that now share a name become one."""
+        merged = encode(names)
+        return Categories(merged.indices.to_numpy()[self.codes], merged.dictionary, self.ordered)
 
     def compact(self) -> "Categories":
         """Without unused names, and sorted, so that codes do not depend on the order of rows."""
@@ -63,8 +68,8 @@ def read_categories(column: Column) -> Categories:
     if pa.types.is_nested(values.type) or pa.types.is_null(values.type):
         values = as_text(values, column)
     raw = values if ordered else encode(values)
-    clean = encode(as_text(raw.dictionary, column))
-    return Categories(clean.indices.to_numpy()[raw.indices.to_numpy()], clean.dictionary, ordered)
+    found = Categories(raw.indices.to_numpy(), raw.dictionary, ordered)
+    return found.renamed(as_text(found.names, column))
 
 
 def read_clusters(column: Column) -> Categories:
@@ -92,7 +97,5 @@ def read_slices(column: Column) -> Categories:
     spellings: dict[str, str] = {}
     for _, name in sorted(zip(-counts, names, strict=True)):
         spellings.setdefault(fold(name).rstrip("."), name)
-    merged = encode(
-        pa.array([spellings[fold(name).rstrip(".")] for name in names], pa.large_string())
-    )
-    return Categories(merged.indices.to_numpy()[found.codes], merged.dictionary)
+    commonest = pa.array([spellings[fold(name).rstrip(".")] for name in names], pa.large_string())
+    return replace(found, ordered=False).renamed(commonest)

@@ -23,8 +23,7 @@ class Classes:
 
     @property
     def conventional(self) -> bool:
-        pair = (self.negative, self.positive)
-        return pair in LABEL_PAIRS or pair[::-1] in LABEL_PAIRS
+        return _usual_pair({self.negative, self.positive}) is not None
 
     def spellings(self) -> list[tuple[str, str]]:
         """The (negative, positive) pairs that could stand for these classes in a column's name."""
@@ -88,14 +87,18 @@ def read_labels(column: Column, positive: str | None, may_lack: bool) -> tuple[I
         sorts_last = float(chosen) > float(other)
     except ValueError:
         sorts_last = spelled[chosen] > spelled[other]
-    if pair := next((pair for pair in LABEL_PAIRS if set(pair) == set(counts)), None):
+    if pair := _usual_pair(set(counts)):
         sorts_last = chosen == pair[1]
     codes = np.array([UNLABELLED if each is None else each == chosen for each in classes], np.int8)
     return codes[found.codes], Classes(other, chosen, sorts_last)
 
 
+def _usual_pair(classes: set[str]) -> tuple[str, str] | None:
+    return next((pair for pair in LABEL_PAIRS if set(pair) == classes), None)
+
+
 def _positive_class(present: set[str], positive: str | None) -> str | None:
-    pair = next((pair for pair in LABEL_PAIRS if set(pair) == present), None)
+    pair = _usual_pair(present)
     if positive is None:
         return pair[1] if pair else None
     if (named := class_of(positive)) in present:

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from comparer.arrays import Floats
+from comparer.arrays import Bools, Floats
 from comparer.inputs.categories import as_text
 from comparer.inputs.labels import DROP_HINT, Classes
 from comparer.inputs.sheet import Arrow, Column
@@ -129,7 +129,7 @@ def _from_text(column: Column, original: Arrow) -> Floats:
     return readings[0]
 
 
-def _fits(text: Arrow, decimal: str, thousands: str) -> Floats:
+def _fits(text: Arrow, decimal: str, thousands: str) -> Bools:
     whole = rf"(\d+|[1-9]\d{{0,2}}({thousands}\d{{3}})+)"
     pattern = rf"^[-+]?(({whole}({decimal}\d*)?|{decimal}\d+)(e[-+]?\d+)?|inf|infinity)$"
     matches = pc.match_substring_regex(text, pattern).fill_null(True)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from comparer import limits
-from comparer.inputs.categories import NO_VALUE, Categories, encode, read_categories
+from comparer.inputs.categories import NO_VALUE, Categories, read_categories
 from comparer.inputs.sheet import Column
 from comparer.inputs.vocabulary import MISSING
 
@@ -43,8 +43,7 @@ def read_periods(column: Column) -> Categories:
     found = read_categories(column)
     if found.ordered:
         return found
-    days = encode(_without_time(found.names))
-    found = Categories(days.indices.to_numpy()[found.codes], days.dictionary)
+    found = found.renamed(_without_time(found.names))
     if len(found.names) > 10 * limits.SLICE_VALUES:
         raise column.error(
             f"{len(found.names):,} different values; the limit for a period is "
@@ -74,7 +73,7 @@ def read_periods(column: Column) -> Categories:
         )
     spelled = [day.isoformat() for day in readings.pop()] if readings else filled
     names = dict(zip(filled, spelled, strict=True))
-    return _renamed(found, [names.get(cell, NO_VALUE) for cell in cells])
+    return found.renamed(pa.array([names.get(cell, NO_VALUE) for cell in cells], pa.large_string()))
 
 
 def _without_time(names: pa.Array) -> pa.Array:
@@ -125,11 +124,6 @@ def group_periods(periods: Categories, positives: int) -> Categories:
     order = list(dict.fromkeys([*names.values(), NO_VALUE]))
     codes = np.array([order.index(names.get(cell, NO_VALUE)) for cell in cells], np.int32)
     return Categories(codes[periods.codes], pa.array(order), ordered=True).compact()
-
-
-def _renamed(found: Categories, names: list[str]) -> Categories:
-    merged = encode(pa.array(names, pa.large_string()))
-    return Categories(merged.indices.to_numpy()[found.codes], merged.dictionary)
 
 
 def _natural_order(label: str) -> tuple[str, list[tuple[float, str]]]:

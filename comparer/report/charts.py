@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise
 
 from comparer import document as doc
-from comparer.phrasing import count, visible
+from comparer.phrasing import count, significant, visible
 from comparer.report.plots import BASELINE, GUIDE, HALF, INK, PENS, THIRD, WIDE, Axis, Pen, Plot
 from comparer.report.views import candidates_by_merit, page_one_lines
 
@@ -275,7 +275,7 @@ def _up_to(
 
 
 def _root_ticks(top: float) -> list[float]:
-    return [0, *(float(f"{top * share:.1g}") for share in (0.05, 0.25, 0.65))]
+    return [0, *(significant(top * share, 1) for share in (0.05, 0.25, 0.65))]
 
 
 def _count_format(largest: float) -> str:

@@ -116,7 +116,7 @@ def _prose(sentence: str) -> Markup:
 _FILTERS: dict[str, Callable[..., Any]] = {
     "prose": _prose,
     "capital": views.capital,
-    "outcome": views.outcome_word,
+    "outcome": phrasing.outcome_word,
     "range": views.span,
     "signed_range": lambda estimate: views.span(estimate, phrasing.signed),
     "cases": phrasing.count,

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from comparer import document as doc
-from comparer.phrasing import quoted, signed, visible
+from comparer.phrasing import outcome_word, quoted, signed, visible
 from comparer.report import views
 from comparer.settings import Settings
 
@@ -20,7 +20,7 @@ def render(report: doc.Report, _: Settings) -> bytes:
 
     for each in report.comparisons:
         name = f"{quoted(each.candidate)} against {quoted(report.reference)}"
-        text = f"{views.capital(views.outcome_word(each.outcome))}. {each.explanation}"
+        text = f"{views.capital(outcome_word(each.outcome))}. {each.explanation}"
         if report.gate:
             miss = report.gate.misses.get(each.candidate)
             case(name, f"{miss} {each.explanation}" if miss else text, miss and "failure")

@@ -8,7 +8,7 @@ from itertools import accumulate
 from rich.cells import cell_len
 
 from comparer import document as doc
-from comparer.phrasing import decimal, p_value, percent, quoted, signed
+from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed
 
 Format = Callable[[float | None], str]
 PAGE_ONE_CHARACTERS = 900
@@ -21,10 +21,6 @@ def span(estimate: doc.Estimate, form: Format = decimal) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def outcome_word(outcome: str) -> str:
-    return outcome.replace("_", "-")
 
 
 def candidates_by_merit(comparison: doc.Comparison) -> list[doc.Candidate]:

@@ -1,9 +1,7 @@
 """The models over time, with the prevalence held still."""
 
-import numpy as np
-
 from comparer import document as doc
-from comparer.analysis.estimates import defined, difference
+from comparer.analysis.estimates import defined, difference, unjudged_difference
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.metrics import measure_areas
 from comparer.analysis.scope import Scope
@@ -22,7 +20,7 @@ def periods(evaluation: Evaluation, featured: str) -> tuple[doc.Periods | None, 
     values = evaluation.table.periods
     if values is None:
         return None, []
-    measured = evaluation.scope.scaled(np.ones_like(evaluation.scope.positives))
+    measured = evaluation.scope.as_measured()
     groups = rows_by_code(values.codes, len(values.names))
     scopes = [measured.within(rows) for rows in groups]
     stretch = evaluation.intervals.stretch_for_independent(sum(s.is_enough for s in scopes))
@@ -67,9 +65,7 @@ def _period(
     theirs, differences = common[evaluation.reference.name], {}
     for model in evaluation.candidates:
         ours = common[model.name]
-        differences[model.name] = doc.Difference(
-            defined(ours.value - theirs.value), None, None, None, 0
-        )
+        differences[model.name] = unjudged_difference(ours, theirs)
         if scope.is_enough:
             intervals, alike = scope.intervals(settings.confidence), model.name in evaluation.alike
             differences[model.name] = difference(

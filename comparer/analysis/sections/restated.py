@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from comparer import document as doc
 from comparer.analysis.estimates import describe_metrics
 from comparer.analysis.evaluation import Evaluation, evaluate_in
@@ -13,7 +11,7 @@ from comparer.phrasing import percent
 def restated(evaluation: Evaluation) -> doc.Restated | None:
     if not evaluation.settings.prevalence:
         return None
-    scope = evaluation.scope.scaled(np.ones_like(evaluation.scope.positives))
+    scope = evaluation.scope.as_measured()
     rankings = {name: model.ranking for name, model in evaluation.models.items()}
     settings = replace(evaluation.settings, prevalence=None)
     measured = evaluate_in(scope, rankings, evaluation.table, settings)

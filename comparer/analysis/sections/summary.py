@@ -3,7 +3,17 @@
 from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.sections.workload import roc_auc_dissent
-from comparer.phrasing import count, counted, decimal, listed, names, percent, quoted, whole
+from comparer.phrasing import (
+    count,
+    counted,
+    decimal,
+    listed,
+    names,
+    outcome_word,
+    percent,
+    quoted,
+    whole,
+)
 
 
 def summary(
@@ -111,7 +121,7 @@ def _the_others(comparison: doc.Comparison) -> str | None:
     groups: dict[str, list[str]] = {}
     for each in comparison.comparisons:
         if each.candidate != comparison.featured:
-            groups.setdefault(each.outcome.replace("_", "-"), []).append(each.candidate)
+            groups.setdefault(outcome_word(each.outcome), []).append(each.candidate)
     if not groups:
         return None
     parts = [
