@@ -141,15 +141,17 @@ class _Reading:
             return [whole]
         capacity.check_models(len(models.names))
         whole.note("model", column.name, not settings.model_column)
-        parts = []
-        for code, name in enumerate(models.names.to_pylist()):
+        names, groups = models.names.to_pylist(), {}
+        for code, name in enumerate(names):
             rows = np.flatnonzero(models.codes == code)
             if not name:
                 raise column.error("no model is named. Fill it in.", int(rows[0]))
-            sheet = whole.sheet.take(rows, f"{whole.sheet.source} (model {name!r})")
-            own_column = sheet.columns[whole.sheet.columns.index(column)]
-            parts.append(_Part(sheet, name, whole.record, own_column))
-        return parts
+            groups[f"{whole.sheet.source} (model {name!r})"] = rows
+        place = whole.sheet.columns.index(column)
+        return [
+            _Part(sheet, name, whole.record, sheet.columns[place])
+            for sheet, name in zip(whole.sheet.split(groups), names, strict=True)
+        ]
 
     def _read_labels(self, spoken_for: set[Column]) -> Classes:
         settings = self.settings

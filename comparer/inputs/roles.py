@@ -67,7 +67,7 @@ def unclear_label(sheet: Sheet, columns: Sequence[Column]) -> ComparerError:
 def could_be_label(column: Column) -> bool:
     if traits.named_as_output(column) or traits.named_as_id(column):
         return False
-    return traits.is_hard_class(column) and len(traits.few_classes(column) or ()) == 2
+    return len(traits.hard_classes(column)) == 2
 
 
 def find_model_column(sheet: Sheet, wanted: str | None, only_file: bool) -> Column | None:

@@ -69,7 +69,7 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
     ]
     for_class = _positive_of_each_pair(numeric, classes)
     numeric = [column for column in numeric if column not in for_class.values()]
-    graded = [column for column in numeric if not traits.is_hard_class(column)] or numeric
+    graded = [column for column in numeric if not traits.hard_classes(column)] or numeric
     named = [each for each in graded if each in for_class or traits.named_as_output(each)]
     named = [each for each in named if plain(each.name) != "raw_prediction"] or named
     unnamed = [

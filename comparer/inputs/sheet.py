@@ -1,6 +1,6 @@
 """A table as read from a file, before any column has a role."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -62,17 +62,24 @@ class Sheet:
             f"The columns are {shown(names, 20)}.{suggestion(wanted, names)}"
         )
 
-    def take(self, rows: Ints, source: str) -> "Sheet":
-        def part(column: Column) -> Column:
+    def split(self, groups: Mapping[str, Ints]) -> list["Sheet"]:
+        """A sheet for each group of rows, with its key as the source."""
+
+        def part(column: Column, values: Arrow, source: str, rows: Ints) -> Column:
             return Column(
                 source,
                 column.name,
-                column.load().take(rows[:HEAD_ROWS]),
+                values.take(rows[:HEAD_ROWS]),
                 lambda: column.load().take(rows),
                 lambda row: column.place(int(rows[row])),
             )
 
-        return Sheet(source, [part(column) for column in self.columns], len(rows))
+        sheets = {source: Sheet(source, [], len(rows)) for source, rows in groups.items()}
+        for column in self.columns:
+            values = column.load()
+            for source, rows in groups.items():
+                sheets[source].columns.append(part(column, values, source, rows))
+        return list(sheets.values())
 
 
 def check_width(source: str, columns: int) -> None:

@@ -73,9 +73,10 @@ def few_classes(column: Column) -> set[str] | None:
     return classes if 0 < len(classes) <= 2 and len(names) <= 20 else None
 
 
-def is_hard_class(column: Column) -> bool:
-    classes = few_classes(column)
-    return classes is not None and not any("." in each for each in classes)
+def hard_classes(column: Column) -> set[str]:
+    """Its one or two values, unless they are fractions, as a score's would be."""
+    classes = few_classes(column) or set()
+    return set() if any("." in each for each in classes) else classes
 
 
 def all_distinct(column: Column) -> bool:

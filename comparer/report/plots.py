@@ -1,6 +1,6 @@
 """The look of every chart, and the few kinds of layer that they are made of.
 
-Users' text never enters a chart of the report: series have made-up keys, and the page names them.
+Names never enter a chart of the report: series have made-up keys, and the page names them.
 """
 
 from collections.abc import Iterable, Sequence
