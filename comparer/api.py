@@ -5,19 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from comparer.analysis.comparison import conclude
-from comparer.analysis.evaluation import evaluate
-from comparer.analysis.judging import Judge
-from comparer.analysis.reporting import explain
-from comparer.config import make_settings
+from comparer import pipeline
 from comparer.errors import ComparerError
 from comparer.inputs.columns import named_columns, read_columns
 from comparer.inputs.files import read_files
-from comparer.inputs.table import ScoreTable
+from comparer.options.config import make_settings
+from comparer.options.settings import Settings
 from comparer.progress import SILENT, Progress
-from comparer.report.outputs import check_outputs
 from comparer.result import Result
-from comparer.settings import Settings
 
 __all__ = ["Result", "compare", "compare_files", "load"]
 
@@ -41,6 +36,8 @@ class Options(TypedDict, total=False):
     fpr: tuple[float, float] | str | None
     decide_on: str | None
     margin: float | None
+    guard_margin: float | None
+    paired_runs: bool | None
     require: str | None
     prevalence: float | None
     resamples: int | None
@@ -108,8 +105,9 @@ def compare(
             described |= {(option, name): values for name, values in columns.items()}
             names[option] = next(iter(columns)) if option in single else list(columns)
     settings = make_settings({**options, **names})
-    check_outputs(settings.output, settings)
-    return _analyse(read_columns(labels, named_columns(scores), described, settings), settings)
+    return pipeline.run(
+        lambda: read_columns(labels, named_columns(scores), described, settings), settings
+    )
 
 
 def compare_files(
@@ -129,23 +127,11 @@ def compare_files(
 
 def load(path: PathLike) -> Result:
     """Open a result that this or an earlier release saved as JSON."""
-    from comparer.stored import read_report
+    from comparer.document.load import read_report
 
     report = read_report(Path(path))
     return Result(report, lambda: report, Settings())
 
 
 def compare_as_set(settings: Settings, progress: Progress = SILENT) -> Result:
-    check_outputs(settings.output, settings)
-    progress.stage("Reading")
-    return _analyse(read_files(settings), settings, progress)
-
-
-def _analyse(table: ScoreTable, settings: Settings, progress: Progress = SILENT) -> Result:
-    judge = Judge(evaluate(table, settings, progress))
-    progress.stage("Judging")
-    comparison = conclude(judge)
-    result = Result(comparison, lambda: explain(judge, comparison), settings)
-    if settings.output:
-        result.save(*settings.output)
-    return result
+    return pipeline.run(lambda: read_files(settings), settings, progress)

@@ -12,10 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from comparer.config import PYPROJECT, make_settings
 from comparer.errors import ComparerError, ComparerWarning, suggestion
+from comparer.options.config import PYPROJECT, make_settings
+from comparer.options.settings import OPTIONS, Settings, flag
 from comparer.phrasing import exact, visible
-from comparer.settings import OPTIONS, Settings, flag
 from comparer.version import VERSION
 
 DONE, BUG, UNUSABLE, GATE_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from comparer import document as doc
+from comparer.document import types as doc
+from comparer.options.settings import Settings
 from comparer.report.outputs import write_outputs
-from comparer.settings import Settings
 
 if TYPE_CHECKING:
     import altair as alt

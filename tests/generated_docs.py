@@ -3,8 +3,8 @@
 import json
 
 from comparer.cli import help_text
-from comparer.settings import OPTIONS, flag
-from comparer.stored import json_schema
+from comparer.document.load import json_schema
+from comparer.options.settings import OPTIONS, flag
 from tests.support import ROOT
 
 OPENING = """# Options

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from comparer import cli, compare_files
-from comparer.config import make_settings
+from comparer.options.config import make_settings
 from tests.support import ROOT, numbers, refusal, simulate, write_models
 
 GATE = """

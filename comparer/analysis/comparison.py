@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis import explaining
 from comparer.analysis.data_findings import data_findings
 from comparer.analysis.estimates import defined, describe_model, difference, ends
@@ -20,8 +19,9 @@ from comparer.analysis.verdict_findings import (
     threshold_findings,
     verdict_findings,
 )
+from comparer.document import types as doc
+from comparer.options.settings import OPTIONS, OUTPUT, Settings
 from comparer.phrasing import exact
-from comparer.settings import OPTIONS, OUTPUT, Settings
 from comparer.stats.delong import delong, placements
 from comparer.version import VERSION
 
@@ -120,7 +120,12 @@ def _settings(settings: Settings) -> list[doc.Setting]:
     listed = []
     for field in fields(settings):
         name, value = field.name, getattr(settings, field.name)
-        if name not in OPTIONS or OPTIONS[name].group == OUTPUT or value in (None, ()):
+        if (
+            name not in OPTIONS
+            or OPTIONS[name].group == OUTPUT
+            or value in (None, ())
+            or value is False
+        ):
             continue
         if name in ("models", "labels"):
             continue

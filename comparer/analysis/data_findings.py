@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from comparer.analysis.evaluation import Evaluated, Evaluation
-from comparer.document import Finding
+from comparer.document.types import Finding
 from comparer.inputs.vocabulary import CANDIDATE_WORDS, REFERENCE_WORDS, has_word
 from comparer.phrasing import counted, decimal, listed, names, percent, quoted
 
@@ -116,7 +116,8 @@ def _dropped(evaluation: Evaluation) -> Iterator[Finding]:
 
 def _overlooked(evaluation: Evaluation) -> Iterator[Finding]:
     origin = evaluation.table.origin
-    for column, distinct in origin.possible_clusters.items():
+    for column, units in (evaluation.table.possible_clusters or {}).items():
+        distinct = int(units.max()) + 1
         yield Finding(
             "possible_cluster",
             f"{quoted(column)} repeats: {distinct:,} values in all. If rows that share one are "

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.analysis.operating import Operating, shortest_threshold
 from comparer.arrays import ratio
+from comparer.document import types as doc
 from comparer.phrasing import significant
 from comparer.stats.intervals import Interval, Resampled
 

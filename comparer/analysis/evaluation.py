@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from comparer.analysis import operating
+from comparer.analysis.deciders import MATCHED_PRECISION
 from comparer.analysis.metrics import Counts, measure_areas, measure_cut
 from comparer.analysis.operating import Operating
 from comparer.analysis.scope import Scope
+from comparer.analysis.table import ScoreTable
 from comparer.arrays import Floats, in_threads
-from comparer.inputs.table import ScoreTable
+from comparer.options.settings import Settings
 from comparer.phrasing import significant
 from comparer.progress import SILENT, Progress
-from comparer.settings import MATCHED_PRECISION, Settings
 from comparer.stats.bootstrap import Bootstrap
 from comparer.stats.intervals import Intervals, Resampled
 from comparer.stats.ranking import Ranking, Sample, rank

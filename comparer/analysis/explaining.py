@@ -2,11 +2,11 @@
 
 import math
 
-from comparer import document as doc
 from comparer.analysis import verdict
 from comparer.analysis.judging import Judge, Judged
 from comparer.analysis.metrics import direction, label
 from comparer.analysis.scope import FEWEST_UNITS
+from comparer.document import types as doc
 from comparer.phrasing import counted, decimal, exact, outcome_word, percent, quoted, signed
 
 HEADLINES: dict[doc.Outcome, str] = {

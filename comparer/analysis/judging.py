@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis import verdict
+from comparer.analysis.deciders import MATCHED_PRECISION
 from comparer.analysis.estimates import difference
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.analysis.metrics import AREA_METRICS, direction, label
 from comparer.analysis.scope import FEWEST_UNITS
 from comparer.analysis.slices import compare_slices
+from comparer.document import types as doc
 from comparer.phrasing import quoted, significant
-from comparer.settings import MATCHED_PRECISION
 from comparer.stats.intervals import Interval
 
 # Beyond this many times the present data, advice on the sample size means nothing.

@@ -9,10 +9,11 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from comparer.analysis.deciders import MATCHED_PRECISION
 from comparer.analysis.scope import Scope
 from comparer.arrays import Floats, ratio
+from comparer.options.settings import Settings
 from comparer.phrasing import exact, percent
-from comparer.settings import MATCHED_PRECISION, Settings
 from comparer.stats.bootstrap import Cut, Point, Swept
 from comparer.stats.intervals import Resampled
 from comparer.stats.kernels import BY_FP

@@ -9,8 +9,8 @@ from comparer.analysis.metrics import Counts
 from comparer.analysis.scope import Scope
 from comparer.arrays import Bools, Floats, Ints
 from comparer.errors import ComparerError
+from comparer.options.settings import Settings
 from comparer.phrasing import count
-from comparer.settings import Settings
 from comparer.stats.bootstrap import Cut, Point
 from comparer.stats.cheapest import cheapest_cut
 from comparer.stats.kernels import BY_FLAGGED, BY_FP, BY_TP

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from comparer import document as doc
 from comparer.analysis.judging import Judge
 from comparer.analysis.sections.calibration import calibration
 from comparer.analysis.sections.changes import changes
@@ -16,6 +15,7 @@ from comparer.analysis.sections.restated import restated
 from comparer.analysis.sections.slices import slices
 from comparer.analysis.sections.summary import summary
 from comparer.analysis.sections.workload import workload
+from comparer.document import types as doc
 
 
 def explain(judge: Judge, comparison: doc.Comparison) -> doc.Report:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis import verdict
 from comparer.analysis.estimates import difference, unjudged_difference
 from comparer.analysis.evaluation import Evaluation
@@ -12,7 +11,8 @@ from comparer.analysis.metrics import AREA_METRICS, measure_areas, measure_cut
 from comparer.analysis.operating import counts_of, flag_shares
 from comparer.analysis.scope import FEWEST_UNITS, Scope
 from comparer.arrays import Bools, Floats, Ints, ratio
-from comparer.inputs.categories import Categories
+from comparer.document import types as doc
+from comparer.inputs.study.study import Groups
 from comparer.phrasing import counted
 from comparer.stats.intervals import Resampled
 from comparer.stats.ranking import rank
@@ -88,9 +88,9 @@ def _measure(
     return {key: measure_cut(key, scope, counts, settings) for key in slice_metrics(evaluation)}
 
 
-def _groups(values: Categories, positive: Bools, is_guard: bool) -> Iterator[tuple[str, Ints]]:
+def _groups(values: Groups, positive: Bools, is_guard: bool) -> Iterator[tuple[str, Ints]]:
     """The largest first, then the tail as one. A guard never pools a slice that it could judge."""
-    spelled = values.names.to_pylist()
+    spelled = values.names
     groups = rows_by_code(values.codes, len(spelled))
     tail = []
     for place, at in enumerate(sorted(range(len(groups)), key=lambda at: -len(groups[at]))):

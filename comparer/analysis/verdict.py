@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from comparer.analysis.deciders import MATCHED_PRECISION
 from comparer.analysis.metrics import direction
-from comparer.document import Outcome
-from comparer.settings import MATCHED_PRECISION, Settings
+from comparer.document.types import Outcome
+from comparer.options.settings import Settings
 
 # By kind of operating point: the deciding metric, and why.
 DECIDERS: dict[str | None, tuple[str, str]] = {

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.judging import Judge, Judged
 from comparer.analysis.metrics import label
 from comparer.analysis.operating import rows_within, tie_share
 from comparer.analysis.scope import FEWEST_UNITS
-from comparer.document import Finding
+from comparer.document import types as doc
+from comparer.document.types import Finding
 from comparer.phrasing import count, counted, exact, listed, names, outcome_word, percent, quoted
 
 NEW_THRESHOLD = "new_threshold"

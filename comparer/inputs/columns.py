@@ -1,4 +1,4 @@
-"""From lists, NumPy arrays and pandas, Polars or Arrow columns to a `ScoreTable`."""
+"""From lists, NumPy arrays and pandas, Polars or Arrow columns to a `Study`."""
 
 import sys
 from collections.abc import Mapping
@@ -16,8 +16,9 @@ from comparer.inputs.pairing import pair
 from comparer.inputs.periods import read_periods
 from comparer.inputs.roles import Ids
 from comparer.inputs.sheet import Arrow, Column, Sheet
-from comparer.inputs.table import Origin, Rows, ScoreTable, build_table, check_names
-from comparer.settings import Settings
+from comparer.inputs.study.study import Origin, Study
+from comparer.inputs.table import Rows, build_table, check_names
+from comparer.options.settings import Settings
 
 
 def named_columns(given: Any, default: str | None = None) -> dict[str, Any]:
@@ -42,7 +43,7 @@ def read_columns(
     scores: Mapping[str, Any],
     described: Mapping[tuple[str, str], Any],
     settings: Settings,
-) -> ScoreTable:
+) -> Study:
     """`described` holds the other columns, by option and name."""
     capacity.check_models(len(scores))
     check_names(list(scores), settings)

@@ -1,13 +1,13 @@
-"""From score files to a `ScoreTable`."""
+"""From score files to a `Study`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from comparer.arrays import Floats, Ints, in_threads
-from comparer.document import Input
+from comparer.document.types import Input
 from comparer.errors import ComparerError
 from comparer.inputs import capacity, pairing, roles, score_columns, shared_values
 from comparer.inputs.categories import read_categories
@@ -19,8 +19,9 @@ from comparer.inputs.numbers import read_scores
 from comparer.inputs.overlooked import possible_clusters, possible_weights
 from comparer.inputs.pairing import Pairing
 from comparer.inputs.sheet import Column, Sheet
-from comparer.inputs.table import Origin, Rows, ScoreTable, build_table, check_names
-from comparer.settings import Settings
+from comparer.inputs.study.study import Origin, Study
+from comparer.inputs.table import Rows, build_table, check_names
+from comparer.options.settings import Settings
 
 
 @dataclass
@@ -42,7 +43,7 @@ class _Part:
             self.record.inferred.append(role)
 
 
-def read_files(settings: Settings) -> ScoreTable:
+def read_files(settings: Settings) -> Study:
     if not settings.models:
         raise ComparerError("No score files. Give two or more, or one with several models.")
     capacity.check_models(len(settings.models))
@@ -113,10 +114,15 @@ class _Reading:
         first = self.sheets[0]
         key = paired.ids.get(first, [])
         free = [c for c in first.columns if c not in self.taken or (c in key and len(key) > 1)]
+        for name, values in (
+            {} if settings.cluster else possible_clusters(free, key, first.rows)
+        ).items():
+            codes = paired.align(first, values.codes, 0)
+            rows.possible_clusters[name] = replace(values, codes=codes)
         return rows, Origin(
             self.records,
             by_position,
-            {} if settings.cluster else possible_clusters(free, key, first.rows),
+            False,
             [] if settings.weight else possible_weights(free),
         )
 

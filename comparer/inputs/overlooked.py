@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from comparer.inputs import traits
 from comparer.inputs import vocabulary as known
-from comparer.inputs.categories import read_categories
+from comparer.inputs.categories import Categories, read_categories
 from comparer.inputs.sheet import Column
 
 FEWEST_CLUSTERS = 20
@@ -15,7 +15,7 @@ ROWS_PER_CLUSTER = 1.2
 
 def possible_clusters(
     columns: Sequence[Column], key: Sequence[Column], rows: int
-) -> dict[str, int]:
+) -> dict[str, Categories]:
     found = {}
     for column in columns:
         parts = known.words(column.name)
@@ -24,9 +24,9 @@ def possible_clusters(
             column.name, known.OTHER_WORDS - known.CLUSTER_WORDS
         )
         if (named or in_key) and not pa.types.is_nested(column.head.type):
-            distinct = len(read_categories(column).names)
-            if FEWEST_CLUSTERS <= distinct <= rows / ROWS_PER_CLUSTER:
-                found[column.name] = distinct
+            values = read_categories(column)
+            if FEWEST_CLUSTERS <= len(values.names) <= rows / ROWS_PER_CLUSTER:
+                found[column.name] = values
     return found
 
 

@@ -16,7 +16,7 @@ from comparer.inputs.periods import read_periods
 from comparer.inputs.roles import find_in_some
 from comparer.inputs.sheet import Column, Sheet
 from comparer.inputs.table import Rows
-from comparer.settings import Settings
+from comparer.options.settings import Settings
 
 UNKNOWN = -1
 READERS = {"cluster": read_clusters, "slice": read_slices, "period": read_periods}

@@ -10,24 +10,14 @@ from numpy.typing import NDArray
 
 from comparer import limits
 from comparer.arrays import Bools, Floats, Ints, ends_of_runs
-from comparer.document import Dropped, Input
+from comparer.document.types import Dropped
 from comparer.errors import ComparerError, suggestion
 from comparer.inputs.categories import Categories, encode
 from comparer.inputs.labels import UNLABELLED
 from comparer.inputs.periods import group_periods
+from comparer.inputs.study.study import Cases, Fold, Groups, Origin, Study, Task
+from comparer.options.settings import Settings
 from comparer.phrasing import shown
-from comparer.settings import Settings
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What reading noticed, for the report."""
-
-    inputs: list[Input] = field(default_factory=list)
-    paired_by_position: bool = False
-    possible_clusters: dict[str, int] = field(default_factory=dict)
-    """Column names, with their number of distinct values."""
-    possible_weights: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -40,6 +30,7 @@ class Rows:
     clusters: Categories | None = None
     slices: dict[str, Categories] = field(default_factory=dict)
     periods: Categories | None = None
+    possible_clusters: dict[str, Categories] = field(default_factory=dict)
 
     def keep(self, rows: Ints | Bools) -> None:
         """In place and a column at a time, so that memory never holds the table twice."""
@@ -50,23 +41,7 @@ class Rows:
         self.clusters = self.clusters and self.clusters.take(rows)
         self.slices = {name: each.take(rows) for name, each in self.slices.items()}
         self.periods = self.periods and self.periods.take(rows)
-
-
-@dataclass(frozen=True)
-class ScoreTable:
-    """Rows are in an order fixed by their contents, so the order they came in never matters."""
-
-    positive: Bools
-    scores: dict[str, Floats]
-    """Higher means positive; lower-is-positive scores are negated."""
-    reference: str
-    weights: Floats | None
-    clusters: Ints | None
-    slices: dict[str, Categories]
-    periods: Categories | None
-    dropped: list[Dropped]
-    unlabelled_scores: dict[str, Floats]
-    origin: Origin
+        self.possible_clusters = {n: each.take(rows) for n, each in self.possible_clusters.items()}
 
 
 def check_names(names: list[str], settings: Settings) -> None:
@@ -100,7 +75,7 @@ def check_names(names: list[str], settings: Settings) -> None:
                 raise ComparerError(f"No threshold for {name!r}. Add --threshold {name}=T.")
 
 
-def build_table(rows: Rows, settings: Settings, origin: Origin) -> ScoreTable:
+def build_table(rows: Rows, settings: Settings, origin: Origin) -> Study:
     """Uses up `rows`."""
     reference = settings.reference or next(iter(rows.scores))
     for name in settings.lower_is_positive:
@@ -119,18 +94,35 @@ def build_table(rows: Rows, settings: Settings, origin: Origin) -> ScoreTable:
     rows.slices = {name: each.compact() for name, each in rows.slices.items()}
     rows.periods = rows.periods and group_periods(rows.periods, positives)
     rows.keep(_content_order(rows.scores[reference], _tie_breakers(rows, reference)))
-    return ScoreTable(
+    groups = {name: _groups(each) for name, each in rows.slices.items()}
+    count = len(rows.labels)
+    cases = Cases(
         rows.labels.astype(bool),
-        rows.scores,
-        reference,
+        _in_order_of_appearance(rows.clusters)
+        if rows.clusters
+        else np.arange(count, dtype=np.int32),
         rows.weights,
-        _in_order_of_appearance(rows.clusters) if rows.clusters else None,
-        rows.slices,
-        rows.periods,
+        {name: each for name, each in groups.items() if name not in settings.guard},
+        {name: groups[name] for name in settings.guard},
+        _groups(rows.periods) if rows.periods else None,
+        {name: _in_order_of_appearance(each) for name, each in rows.possible_clusters.items()},
+    )
+    fold = Fold("", cases, {name: [scores] for name, scores in rows.scores.items()})
+    return Study(
+        [Task("", [fold], count, positives)],
+        {name: [name] for name in rows.scores},
+        reference,
+        count,
+        positives,
+        rows.clusters is not None,
         dropped,
         unlabelled_scores,
         origin,
     )
+
+
+def _groups(categories: Categories) -> Groups:
+    return Groups(categories.codes, categories.names.to_pylist())
 
 
 def _drop_incomplete(rows: Rows) -> tuple[list[Dropped], dict[str, Floats]]:

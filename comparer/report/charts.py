@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from comparer import document as doc
+from comparer.document import types as doc
 from comparer.phrasing import count, significant, visible
 from comparer.report.plots import BASELINE, GUIDE, HALF, INK, PENS, THIRD, WIDE, Axis, Pen, Plot
 from comparer.report.views import candidates_by_merit, page_one_lines

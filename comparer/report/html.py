@@ -8,13 +8,13 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from comparer import document as doc
 from comparer import phrasing
+from comparer.document import types as doc
 from comparer.errors import ComparerError
+from comparer.options.settings import Settings
 from comparer.report import plots, views
 from comparer.report.charts import Charts, pens_of, plain_period_labels
 from comparer.report.svg import to_svg
-from comparer.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 import json
 
-from comparer.document import Report, as_json
-from comparer.settings import Settings
+from comparer.document.types import Report, as_json
+from comparer.options.settings import Settings
 
 
 def render(report: Report, _: Settings) -> bytes:

@@ -2,10 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from comparer import document as doc
+from comparer.document import types as doc
+from comparer.options.settings import Settings
 from comparer.phrasing import outcome_word, quoted, signed, visible
 from comparer.report import views
-from comparer.settings import Settings
 
 
 def render(report: doc.Report, _: Settings) -> bytes:

@@ -1,9 +1,9 @@
 """A pull-request comment. Users' text stands only in code spans, where it mentions no one."""
 
-from comparer import document as doc
+from comparer.document import types as doc
+from comparer.options.settings import Settings
 from comparer.phrasing import quoted
 from comparer.report import views
-from comparer.settings import Settings
 
 # GitHub allows 65,536 characters. The rest is room for whatever posts the comment.
 MOST_BYTES = 60_000

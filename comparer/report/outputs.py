@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from comparer.document import Report
+from comparer.document.types import Report
 from comparer.errors import ComparerError
-from comparer.settings import Settings
+from comparer.options.settings import Settings
 
 # Modules with a `render(report, settings) -> bytes`, imported only when asked for.
 WRITERS = {".html": "html", ".pdf": "pdf", ".json": "json", ".md": "markdown", ".xml": "junit"}

@@ -8,11 +8,11 @@ from importlib import import_module
 from logging.handlers import BufferingHandler
 from typing import Any
 
-from comparer.document import Report
+from comparer.document.types import Report
 from comparer.errors import ComparerError, ComparerWarning
+from comparer.options.settings import Settings
 from comparer.phrasing import visible
 from comparer.report.html import page
-from comparer.settings import Settings
 
 NEEDS_PANGO = (
     "A PDF needs the Pango library. Debian and Ubuntu: sudo apt-get install libpango-1.0-0 "

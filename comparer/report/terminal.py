@@ -8,7 +8,7 @@ from threading import Timer
 
 from rich.cells import cell_len
 
-from comparer import document as doc
+from comparer.document import types as doc
 from comparer.phrasing import MINUS, quoted, visible
 from comparer.progress import SILENT, Progress
 from comparer.report import views

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from rich.cells import cell_len
 
-from comparer import document as doc
+from comparer.document import types as doc
 from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed
 
 Format = Callable[[float | None], str]

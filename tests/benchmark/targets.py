@@ -77,8 +77,8 @@ def bootstrap():
 def time_reading(paths):
     import pandas as pd
 
-    from comparer.config import make_settings
     from comparer.inputs.files import read_files
+    from comparer.options.config import make_settings
 
     def theirs():
         return pd.read_csv(paths[0]).merge(pd.read_csv(paths[1]), on="id")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import norm
 
-from comparer.inputs.table import Origin, ScoreTable
+from comparer.analysis.table import ScoreTable
+from comparer.inputs.study.study import Origin
 
 PREVALENCE, BUDGET_SHARE, FPR = 0.02, 0.02, 0.05
 CORRELATION, CLUSTER_ROWS, NEGATIVES_KEPT = 0.7, 5, 0.1

@@ -9,7 +9,7 @@ import numpy as np
 
 from comparer.analysis import evaluation
 from comparer.analysis.judging import Judge
-from comparer.config import make_settings
+from comparer.options.config import make_settings
 from tests.simulation.scenarios import BUDGET_SHARE, FPR, SCENARIOS, Scenario, draw, truth
 
 TIE = 1e-6

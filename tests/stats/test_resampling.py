@@ -4,8 +4,9 @@ from scipy import stats
 
 from comparer import compare
 from comparer.analysis.evaluation import evaluate
-from comparer.config import make_settings
-from comparer.inputs.table import Origin, ScoreTable
+from comparer.analysis.table import ScoreTable
+from comparer.inputs.study.study import Origin
+from comparer.options.config import make_settings
 from comparer.stats import bootstrap
 from tests import oracle
 from tests.support import candidate, findings, metrics, numbers, simulate

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.estimates import difference, ends
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.analysis.sections.curves import rounded
 from comparer.arrays import Floats, ratio
+from comparer.document import types as doc
 from comparer.phrasing import decimal, names, percent, quoted
 from comparer.stats.calibration import SMALLEST_PROBABILITY, losses, reliability
 from comparer.stats.intervals import Resampled

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.operating import flag_shares
+from comparer.document import types as doc
 from comparer.phrasing import count, counted, quoted, significant
 
 

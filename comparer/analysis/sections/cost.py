@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.sections.calibration import probability_models
 from comparer.analysis.sections.curves import rounded
+from comparer.document import types as doc
 from comparer.phrasing import decimal, quoted
 from comparer.stats.ranking import counts_above
 

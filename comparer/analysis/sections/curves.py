@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.arrays import Floats, Ints
+from comparer.document import types as doc
 from comparer.phrasing import decimal, percent, quoted, significant
 from comparer.stats.ranking import counts_above
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.estimates import score
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.analysis.operating import cases_cut
 from comparer.analysis.sections.curves import rounded
+from comparer.document import types as doc
 from comparer.phrasing import exact, quoted, significant
 from comparer.stats.bootstrap import Cut
 from comparer.stats.kernels import BY_FP

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis.estimates import score
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.analysis.operating import shortest_threshold, thresholds_at, workload_cut
+from comparer.document import types as doc
 from comparer.phrasing import significant
 
 STOPS = 80

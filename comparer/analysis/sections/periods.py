@@ -1,12 +1,12 @@
 """The models over time, with the prevalence held still."""
 
-from comparer import document as doc
 from comparer.analysis.estimates import defined, difference, unjudged_difference
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.metrics import measure_areas
 from comparer.analysis.scope import Scope
 from comparer.analysis.slices import rows_by_code
 from comparer.arrays import Ints, ratio
+from comparer.document import types as doc
 from comparer.phrasing import counted, decimal, names, percent, quoted
 from comparer.stats.intervals import Resampled
 from comparer.stats.ranking import rank
@@ -26,7 +26,7 @@ def periods(evaluation: Evaluation, featured: str) -> tuple[doc.Periods | None, 
     stretch = evaluation.intervals.stretch_for_independent(sum(s.is_enough for s in scopes))
     found = [
         _period(evaluation, *each, stretch)
-        for each in zip(values.names.to_pylist(), groups, scopes, strict=True)
+        for each in zip(values.names, groups, scopes, strict=True)
     ]
 
     findings = []

@@ -3,10 +3,10 @@
 import shlex
 from datetime import UTC, datetime
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
+from comparer.document import types as doc
+from comparer.options.settings import RECORD, flag
 from comparer.phrasing import count, percent
-from comparer.settings import RECORD, flag
 
 DEFAULT_TITLE = "Model comparison"
 

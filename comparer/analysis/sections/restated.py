@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from comparer import document as doc
 from comparer.analysis.estimates import describe_metrics
 from comparer.analysis.evaluation import Evaluation, evaluate_in
+from comparer.document import types as doc
 from comparer.phrasing import percent
 
 

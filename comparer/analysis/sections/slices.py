@@ -1,10 +1,10 @@
 """Where each candidate loses, by slice."""
 
-from comparer import document as doc
 from comparer.analysis.judging import Judge
 from comparer.analysis.metrics import label
 from comparer.analysis.scope import FEWEST_UNITS
 from comparer.analysis.slices import compare_slices, slice_metrics
+from comparer.document import types as doc
 from comparer.phrasing import listed, names, quoted
 
 

@@ -1,8 +1,8 @@
 """Page one's paragraphs: cases first, rates after."""
 
-from comparer import document as doc
 from comparer.analysis.evaluation import Evaluation
 from comparer.analysis.sections.workload import roc_auc_dissent
+from comparer.document import types as doc
 from comparer.phrasing import (
     count,
     counted,

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from comparer import document as doc
 from comparer.analysis import verdict
 from comparer.analysis.estimates import ends
 from comparer.analysis.evaluation import Evaluated, Evaluation
 from comparer.arrays import ratio
+from comparer.document import types as doc
 from comparer.phrasing import count, counted, decimal, percent, quoted, significant
 from comparer.stats.intervals import Resampled
 

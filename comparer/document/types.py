@@ -1,10 +1,10 @@
 """The result as data. Every format is written from it, and the JSON and its schema mirror it.
 
 Stored results must keep opening: add fields with defaults, and change nothing else without
-raising SCHEMA and migrating in `stored.py`. In sentences, users' text stands between backticks.
+raising SCHEMA and migrating in `load.py`. In sentences, users' text stands between backticks.
 """
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 SCHEMA = 1
@@ -45,11 +45,19 @@ class PartialArea(Area):
 
 
 @dataclass(frozen=True)
+class Bounds:
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
 class Difference(Estimate):
     """Candidate minus reference."""
 
     p_value: float | None
     undefined_resamples: int
+    standard: Bounds | None = None
+    """The plain percentile interval of the resampled rows, which decides nothing."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +90,8 @@ class Data:
     positive_units: int
     negative_units: int
     dropped: list[Dropped]
+    clustered: bool = False
+    weighted: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,6 +126,10 @@ class Threshold:
     value: Score
     low: Score | None
     high: Score | None
+    tied: float | None = None
+    """Where a budget ends among equal scores: how many rows have the lowest score flagged."""
+    take: float | None = None
+    """How many of those the budget has room for."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +145,18 @@ class Metrics:
 
 
 @dataclass(frozen=True)
+class Run:
+    """One training of a model, or one fold. Its metrics have no intervals."""
+
+    name: str
+    metrics: Metrics
+    threshold: Score | None = None
+
+
+@dataclass(frozen=True)
 class Model:
+    """Over several runs, folds or tasks, metrics and counts are means, and thresholds null."""
+
     name: str
     lower_is_positive: bool
     threshold: Score | None
@@ -140,6 +165,9 @@ class Model:
     """Under stated thresholds: the one that reaches the reference's recall."""
     metrics: Metrics
     confusion: Confusion | None
+    runs: list[Run] = field(default_factory=list)
+    """Empty unless some model has several."""
+    folds: list[Run] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -156,6 +184,11 @@ class Guard:
     difference: Difference
     judged: bool
     shown_worse: bool
+    blocks: bool = False
+    """It is shown worse, or not shown to be within the guards' margin."""
+    message: str = ""
+    task: str | None = None
+    """The task that it watches, if it watches one."""
 
 
 @dataclass(frozen=True)
@@ -170,6 +203,19 @@ class Candidate:
     delong: DeLong | None
     guards: list[Guard]
     positives_needed: int | None
+    passes: bool = True
+    """Whether it meets the gate or, without one, is neither worse nor mixed."""
+    dissent: str | None = None
+    """Why DeLong's test or the plain interval says otherwise than the outcome, if either does."""
+    runs_needed: int | None = None
+
+
+@dataclass(frozen=True)
+class Traits:
+    direction: int
+    """1 if higher is better, -1 if lower is."""
+    is_share: bool
+    """Whether it is on the scale of 0 to 1, and so can share an axis with others that are."""
 
 
 @dataclass(frozen=True)
@@ -180,7 +226,30 @@ class Rule:
     confidence: float
     operating_point: str | None
     labels: dict[str, str]
-    """Each metric's name in prose, in the order shown."""
+    """The metrics to show, in order, each with its name in prose."""
+    traits: dict[str, Traits] = field(default_factory=dict)
+    """For every metric in the result."""
+    guard_margin: float | None = None
+    scope: str = ""
+    """What the verdict is about: these fitted models, or the way that they are trained."""
+
+
+@dataclass(frozen=True)
+class TaskComparison:
+    candidate: str
+    differences: dict[str, Difference]
+    """That of the deciding metric is widened as a guard's is."""
+    judged: bool
+    shown_worse: bool
+    blocks: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    data: Data
+    models: list[Model]
+    comparisons: list[TaskComparison]
 
 
 @dataclass(frozen=True)
@@ -217,6 +286,8 @@ class Comparison:
     findings: list[Finding]
     inputs: list[Input]
     settings: list[Setting]
+    tasks: list[Task] = field(default_factory=list, kw_only=True)
+    """In the order of the input. Empty unless there are several."""
 
 
 @dataclass(frozen=True)
@@ -304,6 +375,9 @@ class Slices:
     conclusion: str
     metrics: list[str]
     slices: list[Slice]
+    labels: dict[str, str] = field(default_factory=dict)
+    """A short name for each of `metrics`."""
+    caption: str = ""
 
 
 @dataclass(frozen=True)
@@ -318,6 +392,9 @@ class Period:
     roc_auc: dict[str, float | None]
     differences: dict[str, Difference]
     """By candidate, in restated average precision."""
+    compared: dict[str, dict[str, Difference]] = field(default_factory=dict)
+    """By candidate, then by each of the section's `metrics`, as in a slice."""
+    worse: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -326,6 +403,10 @@ class Periods:
     conclusion: str
     common_prevalence: float
     periods: list[Period]
+    metrics: list[str] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)
+    caption: str = ""
+    """For the table of `compared`."""
 
 
 @dataclass(frozen=True)
@@ -394,6 +475,8 @@ class Record:
 
 @dataclass(frozen=True)
 class Sections:
+    """Those that describe one ranking are null over several runs, folds or tasks."""
+
     curves: Curves
     workload: Workload
     explorer: Explorer

@@ -6,15 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from comparer import limits
-from comparer import option_values as read
 from comparer.errors import ComparerError, suggestion
-from comparer.option_values import Budget, ModelFile
+from comparer.options import values as read
+from comparer.options.values import Budget, ModelFile
 from comparer.phrasing import listed
 
-MATCHED_PRECISION = "precision_at_reference_recall"
-AREAS = ("roc_auc", "average_precision", "partial_auc")
-DECIDERS = (*AREAS, "precision", "recall", "expected_cost", MATCHED_PRECISION)
-OPERATING_POINTS = ("threshold", "budget", "at_recall", "at_fpr", "cost")
 RECORD = ("ticket", "population", "dates", "label_definition", "horizon", "sampling")
 
 INPUT = "Input"
@@ -72,7 +68,11 @@ class Settings:
         INPUT, "COL", "The score is the confidence in this column's class. 'none' if it is not."
     )
     lower_is_positive: tuple[str, ...] = _option(
-        INPUT, "NAME", "This model's low scores mean positive. Repeatable.", _texts, ()
+        INPUT,
+        "NAME",
+        "This model's low scores mean positive. Repeatable. 'none' if no model's do.",
+        _texts,
+        (),
     )
     missing: str = _option(
         INPUT,
@@ -84,7 +84,10 @@ class Settings:
     sheet: str | None = _option(INPUT, "NAME", "The sheet, in a workbook that has several.")
 
     threshold: Mapping[str, float] | None = _option(
-        POINT, "[NAME=]T", "Flag scores of T or more: one for all, or one each.", read.thresholds
+        POINT,
+        "[NAME=]T",
+        "Flag scores of T or more. NAME is a model, a task, or MODEL:TASK.",
+        read.thresholds,
     )
     budget: Budget | None = _option(POINT, "N|P%", "Flag each model's top rows.", read.budget)
     at_recall: float | None = _option(
@@ -106,14 +109,17 @@ class Settings:
     decide_on: str | None = _option(
         VERDICT,
         "METRIC",
-        f"The deciding metric: {', '.join(DECIDERS)}.",
-        read.one_of(*DECIDERS, spellings=read.METRIC_SPELLINGS),
+        "The deciding metric, such as roc_auc, average_precision or partial_auc.",
+        read.key,
     )
     margin: float | None = _option(
         VERDICT,
         "M",
-        "The smallest difference that matters, in the deciding metric's units.",
+        "The largest loss that is acceptable, in the deciding metric's units.",
         read.number_where(lambda value: value > 0, "a number above 0"),
+    )
+    guard_margin: float | None = _option(
+        VERDICT, "M", "Each guard must be shown to lose less than this.", _share
     )
     require: str | None = _option(
         VERDICT,
@@ -126,6 +132,14 @@ class Settings:
     weight: str | None = _option(SAMPLE, "COL", "How many rows of the population a row stands for.")
     prevalence: float | None = _option(
         SAMPLE, "P", "Restate precision and the verdict at this base rate.", _share
+    )
+
+    paired_runs: bool = _option(
+        SAMPLE,
+        "",
+        "Runs of the same name share something, such as a data split.",
+        read.switch,
+        False,
     )
 
     slice: tuple[str, ...] = _option(
@@ -174,6 +188,7 @@ class Settings:
 
     @property
     def operating_point(self) -> str | None:
+        """The option that names it."""
         return next((kind for kind in OPERATING_POINTS if getattr(self, kind)), None)
 
     @property
@@ -185,6 +200,7 @@ class Settings:
 OPTIONS: dict[str, Option] = {
     each.name: each.metadata["option"] for each in fields(Settings) if each.metadata
 }
+OPERATING_POINTS = [name for name, option in OPTIONS.items() if option.group == POINT]
 
 
 def flag(name: str) -> str:
@@ -211,21 +227,8 @@ def check_together(settings: Settings) -> Settings:
     kinds = [flag(kind) for kind in OPERATING_POINTS if getattr(settings, kind)]
     if len(kinds) > 1:
         raise ComparerError(f"{listed(kinds)} each name an operating point. Keep one.")
-    needs = {"expected_cost": ("cost",), MATCHED_PRECISION: ("threshold",)}
-    needed = needs.get(settings.decide_on or "", OPERATING_POINTS)
-    if settings.decide_on not in (None, *AREAS) and settings.operating_point not in needed:
-        choices = " or ".join(map(flag, needed))
-        raise ComparerError(f"--decide-on {settings.decide_on} needs {choices}.")
-    if settings.decide_on == "recall" and settings.at_recall:
-        raise ComparerError("--at-recall gives all models one recall, so recall cannot decide.")
     if settings.require == "non-inferior" and not settings.margin:
         raise ComparerError("--require non-inferior needs --margin: the largest loss you accept.")
-    in_cost_units = settings.cost and settings.decide_on in (None, "expected_cost")
-    if settings.margin and settings.margin >= 1 and not in_cost_units:
-        raise ComparerError(
-            f"--margin {settings.margin:g} spans the whole range of the deciding metric, 0 to 1. "
-            "For one percentage point, write 0.01."
-        )
     fewest = round(2 / (1 - settings.confidence))
     if settings.resamples < fewest:
         raise ComparerError(

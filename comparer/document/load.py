@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from comparer.document import SCHEMA, Report
+from comparer.document.types import SCHEMA, Report
 from comparer.errors import ComparerError
 
 

@@ -16,14 +16,6 @@ from comparer.phrasing import exact
 
 _T = TypeVar("_T")
 
-METRIC_SPELLINGS = {
-    "auc": "roc_auc",
-    "pr_auc": "average_precision",
-    "ap": "average_precision",
-    "pauc": "partial_auc",
-    "cost": "expected_cost",
-}
-
 
 @dataclass(frozen=True)
 class Budget:
@@ -87,11 +79,16 @@ def whole_number(low: int, high: int) -> Callable[[Any], int]:
     return lambda value: int(read(value))
 
 
-def one_of(*choices: str, spellings: Mapping[str, str] | None = None) -> Callable[[Any], str]:
-    known = {choice.replace("-", "_"): choice for choice in choices} | dict(spellings or {})
+def key(value: Any) -> str:
+    """One spelling for not-worse, Not_Worse and the like."""
+    return text(value).strip().lower().replace("-", "_")
+
+
+def one_of(*choices: str) -> Callable[[Any], str]:
+    known = {key(choice): choice for choice in choices}
 
     def read(value: Any) -> str:
-        if (word := str(value).strip().lower().replace("-", "_")) not in known:
+        if (word := key(str(value))) not in known:
             raise ValueError(f"one of {', '.join(choices)}")
         return known[word]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from comparer.errors import ComparerError
-from comparer.option_values import ModelFile
-from comparer.settings import OPERATING_POINTS, Settings, check_together, read_options
+from comparer.options.settings import OPERATING_POINTS, Settings, check_together, read_options
+from comparer.options.values import ModelFile
 
 PYPROJECT = Path("pyproject.toml")
 

@@ -1,0 +1,1 @@
+"""The stored format: its types, building it, and reading it back."""

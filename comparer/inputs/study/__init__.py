@@ -1,0 +1,1 @@
+"""Pairs the rows, and makes the study of them."""

@@ -1,0 +1,100 @@
+"""What a comparison rests on: tasks, their cases, and each model's runs.
+
+Two files are one task with one fold, and one run for each model.
+"""
+
+from dataclasses import dataclass, field
+
+from comparer.arrays import Bools, Floats, Ints
+from comparer.document.types import Dropped, Input
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A column that divides the rows."""
+
+    codes: Ints
+    """Each row's place in `names`."""
+    names: list[str]
+    """The same list in every fold and task, in the order shown."""
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Rows are in an order fixed by their contents, so the order they came in never matters."""
+
+    positive: Bools
+    units: Ints
+    """What is resampled (int32): the row, or its cluster. Numbered from 0 across the study, so
+    a row that is in several tasks or folds has one number."""
+    weights: Floats | None = None
+    slices: dict[str, Groups] = field(default_factory=dict)
+    guards: dict[str, Groups] = field(default_factory=dict)
+    periods: Groups | None = None
+    possible_clusters: dict[str, Ints] = field(default_factory=dict)
+    """For each column that looks like an undeclared cluster, the units that it would give."""
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Rows that are ranked together. Both classes are among them, unless the study has several
+    tasks."""
+
+    name: str
+    cases: Cases
+    scores: dict[str, list[Floats]]
+    """By model, then by run. Higher means positive: lower-is-positive scores are negated."""
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    folds: list[Fold]
+    """Every task has the same folds. Under repeated cross-validation, each pair of a repeat and a
+    fold is one, and the models have one run each."""
+    rows: int
+    """Distinct rows: repeats do not multiply this, or the next."""
+    positives: int
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What reading noticed."""
+
+    inputs: list[Input] = field(default_factory=list)
+    paired_by_position: bool = False
+    pairing_unchecked: bool = False
+    """Files were paired by position, unasked, and nothing in them shows that their orders match."""
+    possible_weights: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Study:
+    tasks: list[Task]
+    runs: dict[str, list[str]]
+    """The names of each model's runs. Models are in the order given; paired runs line up."""
+    reference: str
+    rows: int
+    """Distinct rows: runs, repeats and labels do not multiply this, or the next."""
+    positives: int
+    """Rows that are a true case in any task."""
+    clustered: bool = False
+    dropped: list[Dropped] = field(default_factory=list)
+    unlabelled_scores: dict[str, Floats] = field(default_factory=dict)
+    """By model: the scores of the rows that were dropped for want of a label. For one task, fold
+    and run only."""
+    origin: Origin = field(default_factory=Origin)
+
+    @property
+    def candidates(self) -> list[str]:
+        return [name for name in self.runs if name != self.reference]
+
+    @property
+    def folds(self) -> list[Fold]:
+        """Those of every task."""
+        return [fold for task in self.tasks for fold in task.folds]
+
+    @property
+    def is_one_ranking(self) -> bool:
+        """Whether each model is one list of scores, and so has one curve and one threshold."""
+        return len(self.folds) == 1 and all(len(runs) == 1 for runs in self.runs.values())

@@ -1,0 +1,1 @@
+"""Each option, declared and checked once."""
