@@ -9,15 +9,15 @@ import pyarrow as pa
 
 from comparer.errors import ComparerError
 from comparer.inputs import capacity
-from comparer.inputs.categories import read_clusters, read_slices
-from comparer.inputs.labels import Classes, class_of, read_labels
-from comparer.inputs.numbers import read_scores, read_weights
-from comparer.inputs.pairing import pair
-from comparer.inputs.periods import read_periods
-from comparer.inputs.roles import Ids
-from comparer.inputs.sheet import Arrow, Column, Sheet
+from comparer.inputs.cells.categories import read_clusters, read_slices
+from comparer.inputs.cells.labels import Classes, class_of, read_labels
+from comparer.inputs.cells.numbers import read_scores, read_weights
+from comparer.inputs.cells.periods import read_periods
+from comparer.inputs.roles.finding import Ids
+from comparer.inputs.sources.sheet import Arrow, Column, Sheet
+from comparer.inputs.study.pairing import pair
 from comparer.inputs.study.study import Origin, Study
-from comparer.inputs.table import Rows, build_table, check_names
+from comparer.inputs.study.table import Rows, build_table, check_names
 from comparer.options.settings import Settings
 
 

@@ -9,18 +9,21 @@ import pyarrow as pa
 from comparer.arrays import Floats, Ints, in_threads
 from comparer.document.types import Input
 from comparer.errors import ComparerError
-from comparer.inputs import capacity, pairing, roles, score_columns, shared_values
-from comparer.inputs.categories import read_categories
-from comparer.inputs.formats import read_sheet
-from comparer.inputs.ids import are_integers
-from comparer.inputs.labels import UNLABELLED, Classes, read_labels
-from comparer.inputs.naming import model_names, short_paths
-from comparer.inputs.numbers import read_scores
-from comparer.inputs.overlooked import possible_clusters, possible_weights
-from comparer.inputs.pairing import Pairing
-from comparer.inputs.sheet import Column, Sheet
+from comparer.inputs import capacity
+from comparer.inputs.cells.categories import read_categories
+from comparer.inputs.cells.labels import UNLABELLED, Classes, read_labels
+from comparer.inputs.cells.numbers import read_scores
+from comparer.inputs.roles import finding as roles
+from comparer.inputs.roles import score_columns
+from comparer.inputs.roles.overlooked import possible_clusters, possible_weights
+from comparer.inputs.sources.formats import read_sheet
+from comparer.inputs.sources.naming import model_names, short_paths
+from comparer.inputs.sources.sheet import Column, Sheet
+from comparer.inputs.study import pairing, shared_values
+from comparer.inputs.study.ids import are_integers
+from comparer.inputs.study.pairing import Pairing
 from comparer.inputs.study.study import Origin, Study
-from comparer.inputs.table import Rows, build_table, check_names
+from comparer.inputs.study.table import Rows, build_table, check_names
 from comparer.options.settings import Settings
 
 

@@ -17,7 +17,7 @@ from charset_normalizer import from_bytes
 
 from comparer.errors import ComparerError
 from comparer.inputs import capacity
-from comparer.inputs.sheet import HEAD_ROWS, Arrow, Sheet, make_sheet
+from comparer.inputs.sources.sheet import HEAD_ROWS, Arrow, Sheet, make_sheet
 
 COLUMNAR = {".parquet": "parquet", ".pq": "parquet", ".feather": "ipc", ".arrow": "ipc"}
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -33,7 +33,7 @@ def read_sheet(path: Path, sheet: str | None = None) -> tuple[Sheet, str]:
         if path.is_dir() or suffix in COLUMNAR:
             return _read_columnar(path, COLUMNAR.get(suffix, "parquet"))
         if suffix in WORKBOOKS:
-            from comparer.inputs.workbook import read_workbook
+            from comparer.inputs.sources.workbook import read_workbook
 
             return read_workbook(path, sheet), _digest([path])
         return _read_text(path)
@@ -124,10 +124,10 @@ def _read_text(path: Path) -> tuple[Sheet, str]:
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if suffix in RECORDS:
-        from comparer.inputs.records import read_records
+        from comparer.inputs.sources.records import read_records
 
         return read_records(source, text.decode()), digest
-    from comparer.inputs.delimited import read_delimited
+    from comparer.inputs.sources.delimited import read_delimited
 
     return read_delimited(source, text), digest
 

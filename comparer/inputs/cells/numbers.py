@@ -5,9 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from comparer.arrays import Bools, Floats
-from comparer.inputs.categories import as_text
-from comparer.inputs.labels import DROP_HINT, Classes
-from comparer.inputs.sheet import Arrow, Column
+from comparer.inputs.cells.categories import as_text
+from comparer.inputs.cells.labels import DROP_HINT, Classes
+from comparer.inputs.sources.sheet import Arrow, Column
 from comparer.inputs.vocabulary import MISSING
 
 # (decimal mark, thousands mark) as regular expressions

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from comparer import limits
-from comparer.inputs.categories import NO_VALUE, Categories, read_categories
-from comparer.inputs.sheet import Column
+from comparer.inputs.cells.categories import NO_VALUE, Categories, read_categories
+from comparer.inputs.sources.sheet import Column
 from comparer.inputs.vocabulary import MISSING
 
 MOST_PERIODS = 60

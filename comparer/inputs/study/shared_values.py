@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from comparer.inputs.categories import Categories, encode, read_clusters, read_slices
-from comparer.inputs.numbers import read_weights
-from comparer.inputs.pairing import Pairing
-from comparer.inputs.periods import read_periods
-from comparer.inputs.roles import find_in_some
-from comparer.inputs.sheet import Column, Sheet
-from comparer.inputs.table import Rows
+from comparer.inputs.cells.categories import Categories, encode, read_clusters, read_slices
+from comparer.inputs.cells.numbers import read_weights
+from comparer.inputs.cells.periods import read_periods
+from comparer.inputs.roles.finding import find_in_some
+from comparer.inputs.sources.sheet import Column, Sheet
+from comparer.inputs.study.pairing import Pairing
+from comparer.inputs.study.table import Rows
 from comparer.options.settings import Settings
 
 UNKNOWN = -1

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from comparer.arrays import Ints, in_threads
-from comparer.inputs.categories import as_text, encode
-from comparer.inputs.roles import Ids
-from comparer.inputs.sheet import Arrow, Column
+from comparer.inputs.cells.categories import as_text, encode
+from comparer.inputs.roles.finding import Ids
+from comparer.inputs.sources.sheet import Arrow, Column
 
 # Text is numbered in buckets, which threads can share and whose hash tables fit the cache.
 BUCKETS = 32

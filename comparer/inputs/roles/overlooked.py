@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from comparer.inputs import traits
 from comparer.inputs import vocabulary as known
-from comparer.inputs.categories import Categories, read_categories
-from comparer.inputs.sheet import Column
+from comparer.inputs.cells.categories import Categories, read_categories
+from comparer.inputs.roles import traits
+from comparer.inputs.sources.sheet import Column
 
 FEWEST_CLUSTERS = 20
 ROWS_PER_CLUSTER = 1.2

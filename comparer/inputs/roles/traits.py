@@ -7,10 +7,10 @@ import pyarrow.compute as pc
 from comparer.arrays import Floats
 from comparer.errors import ComparerError
 from comparer.inputs import vocabulary as known
-from comparer.inputs.categories import as_text, read_categories
-from comparer.inputs.labels import class_of
-from comparer.inputs.numbers import read_numbers
-from comparer.inputs.sheet import Column
+from comparer.inputs.cells.categories import as_text, read_categories
+from comparer.inputs.cells.labels import class_of
+from comparer.inputs.cells.numbers import read_numbers
+from comparer.inputs.sources.sheet import Column
 from comparer.inputs.vocabulary import has_word, plain, words
 
 CELLS_EXAMINED = 300

@@ -3,9 +3,9 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comparer.inputs.ids import id_codes, in_order
-from comparer.inputs.roles import Ids
-from comparer.inputs.sheet import Column
+from comparer.inputs.roles.finding import Ids
+from comparer.inputs.sources.sheet import Column
+from comparer.inputs.study.ids import id_codes, in_order
 
 PARTS = st.text("ab7é", max_size=3)
 

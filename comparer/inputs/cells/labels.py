@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from comparer.arrays import Ints
-from comparer.inputs.categories import fold, read_categories
-from comparer.inputs.sheet import Column
+from comparer.inputs.cells.categories import fold, read_categories
+from comparer.inputs.sources.sheet import Column
 from comparer.inputs.vocabulary import LABEL_PAIRS, MISSING
 from comparer.phrasing import shown
 

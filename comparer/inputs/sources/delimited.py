@@ -13,8 +13,8 @@ import pyarrow.csv
 
 from comparer import limits
 from comparer.errors import ComparerError
-from comparer.inputs.layout import ROWS_EXAMINED, find_layout
-from comparer.inputs.sheet import Sheet, check_width, text_sheet
+from comparer.inputs.sources.layout import ROWS_EXAMINED, find_layout
+from comparer.inputs.sources.sheet import Sheet, check_width, text_sheet
 from comparer.phrasing import counted
 
 DELIMITERS = [",", ";", "\t", "|", " "]

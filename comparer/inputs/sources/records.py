@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from comparer.errors import ComparerError
-from comparer.inputs.sheet import HEAD_ROWS, Sheet, check_width, make_sheet, table_of
+from comparer.inputs.sources.sheet import HEAD_ROWS, Sheet, check_width, make_sheet, table_of
 
 # Numbers stay as they were written, so that long ids stay distinct.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)

@@ -7,12 +7,12 @@ import numpy as np
 
 from comparer.arrays import Floats, Ints
 from comparer.errors import ComparerError
-from comparer.inputs import traits
 from comparer.inputs import vocabulary as known
-from comparer.inputs.categories import read_categories
-from comparer.inputs.labels import UNLABELLED, Classes, class_of
-from comparer.inputs.numbers import sum_to_one
-from comparer.inputs.roles import (
+from comparer.inputs.cells.categories import read_categories
+from comparer.inputs.cells.labels import UNLABELLED, Classes, class_of
+from comparer.inputs.cells.numbers import sum_to_one
+from comparer.inputs.roles import traits
+from comparer.inputs.roles.finding import (
     NONE,
     column_names,
     could_be_label,
@@ -20,7 +20,7 @@ from comparer.inputs.roles import (
     is_leading_number,
     unclear_label,
 )
-from comparer.inputs.sheet import Column, Sheet
+from comparer.inputs.sources.sheet import Column, Sheet
 from comparer.inputs.vocabulary import has_word, plain
 
 

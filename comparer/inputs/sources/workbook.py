@@ -6,8 +6,8 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from comparer.errors import ComparerError
-from comparer.inputs.layout import ROWS_EXAMINED, find_layout
-from comparer.inputs.sheet import Sheet, table_of, text_sheet
+from comparer.inputs.sources.layout import ROWS_EXAMINED, find_layout
+from comparer.inputs.sources.sheet import Sheet, table_of, text_sheet
 from comparer.phrasing import shown
 
 

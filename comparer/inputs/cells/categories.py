@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from comparer import limits
 from comparer.arrays import Bools, Ints
-from comparer.inputs.sheet import Arrow, Column
+from comparer.inputs.sources.sheet import Arrow, Column
 
 NO_VALUE = "(missing)"
 

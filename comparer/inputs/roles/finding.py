@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from comparer.errors import ComparerError
-from comparer.inputs import traits
 from comparer.inputs import vocabulary as known
-from comparer.inputs.sheet import Column, Sheet
+from comparer.inputs.roles import traits
+from comparer.inputs.sources.sheet import Column, Sheet
 from comparer.inputs.vocabulary import plain
 from comparer.phrasing import shown
 

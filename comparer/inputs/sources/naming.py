@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from comparer.inputs.formats import UNPACKERS
+from comparer.inputs.sources.formats import UNPACKERS
 
 
 def _stem(path: Path) -> str:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from comparer.arrays import Bools, Floats, Ints, ends_of_runs, in_threads
 from comparer.errors import ComparerError
-from comparer.inputs import traits
-from comparer.inputs.categories import as_text
-from comparer.inputs.ids import id_codes, in_order
-from comparer.inputs.roles import Ids, shared_columns
-from comparer.inputs.sheet import Column, Sheet
+from comparer.inputs.cells.categories import as_text
+from comparer.inputs.roles import traits
+from comparer.inputs.roles.finding import Ids, shared_columns
+from comparer.inputs.sources.sheet import Column, Sheet
+from comparer.inputs.study.ids import id_codes, in_order
 
 ABSENT = -1
 # A column named like an id, of which this share repeats, is a grouping such as customer_id.

@@ -12,9 +12,9 @@ from comparer import limits
 from comparer.arrays import Bools, Floats, Ints, ends_of_runs
 from comparer.document.types import Dropped
 from comparer.errors import ComparerError, suggestion
-from comparer.inputs.categories import Categories, encode
-from comparer.inputs.labels import UNLABELLED
-from comparer.inputs.periods import group_periods
+from comparer.inputs.cells.categories import Categories, encode
+from comparer.inputs.cells.labels import UNLABELLED
+from comparer.inputs.cells.periods import group_periods
 from comparer.inputs.study.study import Cases, Fold, Groups, Origin, Study, Task
 from comparer.options.settings import Settings
 from comparer.phrasing import shown

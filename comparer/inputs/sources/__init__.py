@@ -1,0 +1,1 @@
+"""From files and columns in memory to sheets."""
