@@ -21,10 +21,13 @@ import json, os, pathlib, sys
 
 store = pathlib.Path(os.environ["RUNNER_TEMP"], "comments.json")
 comments = json.loads(store.read_text())
+host = os.environ.get("GH_HOST", "github.com")
+token = os.environ["GH_TOKEN" if host == "github.com" else "GH_ENTERPRISE_TOKEN"]
+store.with_name("addressed").write_text(f"{host} {token}")
 match sys.argv[1:]:
     case ["pr", "view", "7", "--repo", "team/models", "--json", "comments"]:
         print(json.dumps({"comments": comments}))
-    case ["api", *_] if os.environ["GH_TOKEN"] == "read-only":
+    case ["api", *_] if token == "read-only":
         sys.exit("gh: Resource not accessible by integration (HTTP 403)")
     case ["api", "--method", "POST", "repos/team/models/issues/7/comments", "--input", "-"]:
         url = f"https://example.com/pull/7#issuecomment-{len(comments)}"
@@ -57,13 +60,13 @@ def comments():
     return json.loads(Path("comments.json").read_text())
 
 
-def run_action(**inputs):
+def run_action(server="https://github.com", python=sys.executable, **inputs):
     """The exit code of each shell step, the action's outputs, the step summary and the log."""
     context = {f"inputs.{name}": each["default"] for name, each in ACTION["inputs"].items()}
     context |= {f"inputs.{name}": value for name, value in inputs.items()}
     context |= {
         "github.event.pull_request.number": "7",
-        "steps.python.outputs.python-path": sys.executable,
+        "steps.python.outputs.python-path": python,
         "steps.restore.outputs.cache-hit": "true",
     }
 
@@ -89,6 +92,7 @@ def run_action(**inputs):
             "RUNNER_TEMP": str(Path.cwd()),
             "GITHUB_ACTION_PATH": str(FOLDER),
             "GITHUB_REPOSITORY": "team/models",
+            "GITHUB_SERVER_URL": server,
             "GITHUB_OUTPUT": str(outputs),
             "GITHUB_STEP_SUMMARY": str(summary),
         } | {name: filled(value) for name, value in step["env"].items()}
@@ -131,6 +135,20 @@ def test_a_forks_token_still_gives_the_summary():
     assert (failed, comments()) == ({}, [])
     assert "Recommended: keep `prod`" in summary
     assert "::warning::Could not comment" in log
+
+
+def test_on_an_enterprise_server_with_a_python_that_needs_its_libraries_named():
+    here = Path.cwd()
+    needy = f'[ "$LD_LIBRARY_PATH" = {here}/lib ] && exec {sys.executable} "$@"'
+    program("python", f"#!/bin/sh\n{needy}")
+    Path("comparer-environment").unlink()
+    Path("comparer-environment").symlink_to(here)
+    inputs = {"args": "prod.csv candidate.csv", "token": "t0ken", "upload": "false"}
+    failed, _, summary, log = run_action("https://git.example.com", f"{here}/bin/python", **inputs)
+    assert not failed, log
+    assert Path("addressed").read_text() == "git.example.com t0ken"
+    assert comments()[0]["body"].endswith(summary)
+    assert REPORT_URL not in summary
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")

@@ -3,7 +3,7 @@ description: Judges candidate models against the one in use, and reports on the 
 
 inputs:
   config:
-    description: The TOML file of options. Default is [tool.comparer] in pyproject.toml.
+    description: The TOML file of options. Default is comparer.toml, or [tool.comparer] in pyproject.toml.
     default: ""
   args:
     description: More arguments for the command, quoted as in a shell. Nothing in them is expanded.
@@ -13,6 +13,9 @@ inputs:
     default: model-comparison
   comment:
     description: Whether to keep a comment on the pull request up to date.
+    default: "true"
+  upload:
+    description: Whether to upload the reports as an artifact.
     default: "true"
   token:
     description: Posts the comment. Needs the pull-requests write permission.
@@ -45,6 +48,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         "$GITHUB_ACTION_PATH/../../../.ci/install-system-packages" pango
+        source "$GITHUB_ACTION_PATH/libraries.sh"
         "$PYTHON" "$GITHUB_ACTION_PATH/steps.py" prepare
 
     # The compiled kernels are kept inside the environment.
@@ -61,6 +65,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         ENVIRONMENT: ${{ steps.prepare.outputs.environment }}
       run: |
+        source "$GITHUB_ACTION_PATH/libraries.sh"
         "$PYTHON" -m venv "$ENVIRONMENT"
         "$ENVIRONMENT/bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH/../../.."
 
@@ -68,10 +73,13 @@ runs:
       id: compare
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         ENVIRONMENT: ${{ steps.prepare.outputs.environment }}
         CONFIG: ${{ inputs.config }}
         ARGS: ${{ inputs.args }}
-      run: '"$ENVIRONMENT/bin/python" "$GITHUB_ACTION_PATH/steps.py" compare'
+      run: |
+        source "$GITHUB_ACTION_PATH/libraries.sh"
+        "$ENVIRONMENT/bin/python" "$GITHUB_ACTION_PATH/steps.py" compare
 
     # Saved here, since the cache action's own saving is skipped once the gate has failed the job.
     - if: steps.restore.outputs.cache-hit != 'true' && steps.compare.outputs.outcome != ''
@@ -81,7 +89,7 @@ runs:
         key: ${{ steps.prepare.outputs.key }}
 
     - id: upload
-      if: steps.compare.outputs.outcome != ''
+      if: inputs.upload != 'false' && steps.compare.outputs.outcome != ''
       uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}
@@ -92,14 +100,17 @@ runs:
       if: always() && steps.compare.outputs.status != ''
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         ENVIRONMENT: ${{ steps.prepare.outputs.environment }}
         FOLDER: ${{ steps.compare.outputs.folder }}
         REPORT_URL: ${{ steps.upload.outputs.artifact-url }}
         NAME: ${{ inputs.name }}
         COMMENT: ${{ inputs.comment }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
-        GH_TOKEN: ${{ inputs.token }}
-      run: '"$ENVIRONMENT/bin/python" "$GITHUB_ACTION_PATH/steps.py" publish'
+        TOKEN: ${{ inputs.token }}
+      run: |
+        source "$GITHUB_ACTION_PATH/libraries.sh"
+        "$ENVIRONMENT/bin/python" "$GITHUB_ACTION_PATH/steps.py" publish
 
     - name: Apply the gate
       shell: bash

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 PROJECT = Path(__file__).resolve().parents[3]
 FORMATS = ("html", "pdf", "json", "md", "xml")
@@ -79,7 +79,10 @@ def _keep_comment(marker: str, text: str) -> None:
 
 
 def _gh(*arguments: str, given: str = "") -> str:
-    return subprocess.check_output(["gh", *arguments], input=given, encoding="utf-8")
+    # Unless told, gh addresses github.com. It reads one token there, and another elsewhere.
+    host, token = urlsplit(os.environ["GITHUB_SERVER_URL"]).netloc, os.environ["TOKEN"]
+    variables = os.environ | {"GH_HOST": host, "GH_TOKEN": token, "GH_ENTERPRISE_TOKEN": token}
+    return subprocess.check_output(["gh", *arguments], input=given, encoding="utf-8", env=variables)
 
 
 def _set_outputs(**outputs: str) -> None:
