@@ -16,10 +16,13 @@ from comparer.errors import ComparerError, ComparerWarning, suggestion
 from comparer.options.config import PYPROJECT, make_settings
 from comparer.options.settings import OPTIONS, Settings, flag
 from comparer.phrasing import exact, visible
+from comparer.report.streams import STANDARD_OUTPUT, say
 from comparer.version import VERSION
 
 DONE, BUG, UNUSABLE, GATE_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
 DEFAULT_OUTPUT = Path("report.html")
+OWN_CONFIG = Path("comparer.toml")
+MOST_NEEDED = ("models", "budget", "threshold", "cluster", "margin", "require", "output")
 DESCRIPTION = "Should the candidate model replace the one in use? A verdict from their score files."
 EXAMPLES = """\
 examples:
@@ -46,18 +49,15 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
+        add_help=False,
     )
-    parser.add_argument("--version", action="version", version=f"comparer {VERSION}")
-    parser.add_argument(
-        "--config",
-        metavar="FILE",
-        type=Path,
-        help="Options in TOML. Default: [tool.comparer] in ./pyproject.toml.",
-    )
+    first = parser.add_argument_group("What most comparisons need")
     titles = dict.fromkeys(option.group for option in OPTIONS.values())
     groups = {title: parser.add_argument_group(title) for title in titles}
-    for name, option in OPTIONS.items():
-        add, text = groups[option.group].add_argument, help_text(name).replace("%", "%%")
+    for name in dict.fromkeys([*MOST_NEEDED, *OPTIONS]):
+        option = OPTIONS[name]
+        add = (first if name in MOST_NEEDED else groups[option.group]).add_argument
+        text = help_text(name).replace("%", "%%")
         flags = ["-o"] * (name == "output") + [flag(name)]
         if name == "models":
             add(name, nargs="*", metavar=option.placeholder, help=text)
@@ -65,6 +65,15 @@ def build_parser() -> argparse.ArgumentParser:
             add(*flags, action="store_true", help=text)
         else:
             add(*flags, action="append", metavar=option.placeholder, help=text)
+    first.add_argument(
+        "--config",
+        metavar="FILE",
+        type=Path,
+        help=f"Options in TOML. Default: ./{OWN_CONFIG}, or [tool.comparer] in ./{PYPROJECT}.",
+    )
+    about = parser.add_argument_group("About")
+    about.add_argument("-h", "--help", action="help", help="Show this help.")
+    about.add_argument("--version", action="version", version=f"comparer {VERSION}")
     return parser
 
 
@@ -83,13 +92,13 @@ def parse(arguments: Sequence[str]) -> Settings:
         raise ComparerError(f"unknown option {unknown[0]}.{hint}")
     given = {name: value for name, value in vars(namespace).items() if value}
     named = given.pop("config", None)
-    config = named or (PYPROJECT if PYPROJECT.is_file() else None)
+    config = named or next(filter(Path.is_file, (OWN_CONFIG, PYPROJECT)), None)
     for name, values in given.items():
         if isinstance(values, list) and not OPTIONS[name].repeats:
             if len(set(values)) > 1:
                 raise ComparerError(f"{flag(name)} is given {len(values)} values. Keep one.")
             given[name] = values[0]
-    settings = make_settings(given, config, is_optional=not named)
+    settings = make_settings(given, config, is_optional=not named and config == PYPROJECT)
     if not settings.models:
         raise ComparerError("no score files. Try: comparer prod.csv candidate.csv, or --help.")
     return replace(settings, output=settings.output or (DEFAULT_OUTPUT,))
@@ -99,17 +108,17 @@ def main(arguments: Sequence[str]) -> int:
     try:
         return _compare(parse(arguments))
     except ComparerError as error:
-        print(f"Error: {visible(str(error))}", file=sys.stderr)
+        say(f"Error: {visible(str(error))}", sys.stderr)
         return UNUSABLE
     except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
+        say("Interrupted.", sys.stderr)
         return INTERRUPTED
     except MemoryError:
-        print("Error: out of memory. See docs/performance.md on sampling.", file=sys.stderr)
+        say("Error: out of memory. See docs/performance.md on sampling.", sys.stderr)
         return UNUSABLE
     except Exception:
-        traceback.print_exc()
-        print("This is a bug in comparer, not a verdict. Please report it.", file=sys.stderr)
+        say(traceback.format_exc().rstrip(), sys.stderr)
+        say("This is a bug in comparer, not a verdict. Please report it.", sys.stderr)
         return BUG
 
 
@@ -118,7 +127,7 @@ def _compare(settings: Settings) -> int:
 
     from comparer.api import compare_as_set
     from comparer.arrays import thread_count
-    from comparer.report.terminal import print_verdict, progress_bar
+    from comparer.report.terminal import as_text, progress_bar
 
     pyarrow.set_cpu_count(thread_count())
     with progress_bar() as progress, warnings.catch_warnings(record=True) as raised:
@@ -126,8 +135,12 @@ def _compare(settings: Settings) -> int:
         result = compare_as_set(settings, progress)
     for warning in raised:
         if warning.category is ComparerWarning:
-            print(f"Warning: {warning.message}", file=sys.stderr)
-    print_verdict(result.report, settings.output)
+            say(f"Warning: {warning.message}", sys.stderr)
+    files = [path for path in settings.output if path != STANDARD_OUTPUT]
+    stream = sys.stderr if STANDARD_OUTPUT in settings.output else sys.stdout
+    # The outputs are written by now, so the exit code stays the verdict's.
+    if failure := say(as_text(result.report, files), stream):
+        say(f"Warning: the verdict could not be printed: {failure}.", sys.stderr)
     return DONE if result.passed else GATE_NOT_MET
 
 
@@ -137,6 +150,10 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        status = main(sys.argv[1:])
+    except SystemExit:  # --help and --version
+        status = DONE
     # The outputs are closed by now. Waiting for worker threads, and tearing down the compiler
     # and the chart engine, would only hold up Ctrl-C and every run.
-    os._exit(main(sys.argv[1:]))
+    os._exit(status)

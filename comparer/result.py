@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from comparer.document import types as doc
 from comparer.options.settings import Settings
+from comparer.report.earlier import completed
 from comparer.report.outputs import write_outputs
 
 if TYPE_CHECKING:
@@ -43,13 +44,16 @@ class Result:
     @cached_property
     def report(self) -> doc.Report:
         """Everything that the JSON holds, as typed objects."""
-        return self._explain()
+        return completed(self._explain())
 
     def to_dict(self) -> dict[str, Any]:
         return doc.as_json(self.report)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each model and metric, with its difference from the reference."""
+        """A row for each model and metric, with its difference from the reference.
+
+        A candidate's `outcome` is on the row of the metric that decided it.
+        """
         import pandas as pd
 
         candidates = {each.candidate: each for each in self.verdict.comparisons}
@@ -66,19 +70,16 @@ class Result:
                         "difference_low": gap.low,
                         "difference_high": gap.high,
                         "p_value": gap.p_value,
-                        "outcome": candidate.outcome,
+                        "outcome": candidate.outcome if key == candidate.decided_on else None,
                     }
                 rows.append(row)
         return pd.DataFrame(rows)
 
     def charts(self) -> "dict[str, alt.LayerChart]":
         """The report's Altair charts, by name, with legends."""
-        from comparer.report.charts import Charts
+        from comparer.report.drawings import plots_of
 
-        return {
-            name: draw().chart()
-            for name, draw in Charts(self.report, legends=True).available().items()
-        }
+        return {name: plot.chart(legend=True) for name, plot in plots_of(self.report).items()}
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write .html, .pdf, .json, .md or .xml files: all of them, or none."""
@@ -87,9 +88,17 @@ class Result:
     def __repr__(self) -> str:
         from comparer.report.terminal import as_text
 
-        return as_text(self.verdict)
+        return as_text(self.report)
 
     def _repr_html_(self) -> str:
         from comparer.report.html import notebook_html
 
-        return notebook_html(self.verdict)
+        return notebook_html(self.report)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the finished report, and none of the rows."""
+        return _finished, (self.report, self._settings)
+
+
+def _finished(report: doc.Report, settings: Settings) -> Result:
+    return Result(report, lambda: report, settings)

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 from junitparser import JUnitXml
 
 from comparer import api, cli
-from comparer.report import markdown
+from comparer.report import markdown, terminal
 from tests.support import command, files_here, python, simulate, write_models
 
 PASSED = {
@@ -44,7 +45,8 @@ def test_each_gate_against_each_outcome(rule, outcome):
     assert last_line.startswith("Gate passed" if passes else "Gate failed: `new` is")
     assert f"--require {rule}" in last_line
     assert passes or any(map(str.isdecimal, last_line))
-    assert ("Gate passed" in Path("out.md").read_text()) == passes
+    first_line = Path("out.md").read_text().splitlines()[0]
+    assert first_line.replace("**", "").translate(terminal.PLAIN) == last_line
     assert next(iter(next(iter(JUnitXml.fromfile("out.xml"))))).is_passed == passes
 
 
@@ -76,7 +78,8 @@ def test_the_default_output_and_the_inferred_roles(files, capsys):
         ("--slice shif", "old.csv: no column 'shif' for --slice"),
         ("absent.csv", "absent.csv: no such file"),
         ("-o report.docx", "unknown format"),
-        ("absent.csv -o nowhere/report.html", "nowhere/report.html: cannot be written"),
+        ("absent.csv -o /dev/null/in/report.html", "/in/report.html: cannot be written"),
+        ("absent.csv -o new/folder/report.html", "absent.csv: no such file"),
     ],
 )
 def test_a_wrong_call_gets_one_line_and_writes_nothing(files, arguments, words, capsys):
@@ -101,11 +104,69 @@ def test_an_input_is_never_overwritten(files, output, capsys):
 def test_a_crash_is_no_verdict_and_leaves_the_old_outputs(files, monkeypatch, capsys):
     Path("out.json").write_text("earlier")
     monkeypatch.setattr(markdown, "render", lambda *_: 1 / 0)
-    assert cli.main([*files, "--require", "better", "-o", "out.json", "-o", "out.md"]) == 1
+    assert cli.main([*files, "--require", "better", "-o", "out.json", "-o", "new/out.md"]) == 1
     said = capsys.readouterr()
     assert "not a verdict" in said.err
     assert (said.out, Path("out.json").read_text()) == ("", "earlier")
     assert files_here() == {*files, "out.json"}
+
+
+def test_output_folders_are_created_but_not_inside_an_input(files, capsys):
+    assert cli.main([*files, "-o", "a/b/out.json", "-o", "a/c/out.md"]) == 0
+    assert {str(path) for path in Path("a").rglob("*.*")} == {"a/b/out.json", "a/c/out.md"}
+    assert cli.main([*files, "--template-dir", "a", "-o", "a/new/out.md"]) == 2
+    assert "into, the input a" in capsys.readouterr().err
+
+
+def test_a_dash_gives_the_json_alone_on_standard_output(files, capsys):
+    assert cli.main([*files, "-o", "-", "-o", "out.json"]) == 0
+    said = capsys.readouterr()
+    assert said.out == Path("out.json").read_text()
+    assert "Recommended" in said.err
+    assert files_here() == {*files, "out.json"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        ("-o out.md >/dev/full", 3, "could not be printed: No space left"),
+        ("-o out.md >&- 2>&-", 3, ""),
+        ("-o - -o new/out.md >/dev/full", 2, "standard output: cannot be written"),
+        ("--wrong 2>/dev/full", 2, ""),
+        ("--help >/dev/full", 0, ""),
+    ],
+)
+def test_a_full_or_closed_stream_is_no_bug(files, arguments, code, words):
+    line = f"{sys.executable} -m comparer a=new.csv b=old.csv --require better {arguments}"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True, check=False)
+    assert done.returncode == code
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr
+    assert files_here() - {*files} == ({"out.md"} if code == 3 else set())
+
+
+def test_comparer_toml_is_found_before_pyproject():
+    Path("pyproject.toml").write_text('[tool.comparer]\nmodels = ["a.csv", "b.csv"]\nseed = 1')
+    Path("comparer.toml").write_text('models = ["a.csv", "b.csv"]\nseed = 2')
+    Path("named.toml").write_text('models = ["a.csv", "b.csv"]\nseed = 3')
+    assert (cli.parse([]).seed, cli.parse(["--config", "named.toml"]).seed) == (2, 3)
+
+
+def test_help_opens_with_what_most_people_need_and_omits_nothing():
+    flags = re.findall(r"(?m)^  (?:-\w.*?, )?(--[\w-]+)", cli.build_parser().format_help())
+    assert {"--budget", "--require", "--output", "--config"} <= set(flags[:7])
+    assert len(flags) == len(set(flags)) == len(cli.OPTIONS) + 2
+
+
+@pytest.mark.parametrize(
+    ("output", "unused"),
+    [("out.json", {"altair", "vl_convert", "jinja2", "weasyprint"}), ("out.html", {"weasyprint"})],
+)
+def test_a_format_imports_only_what_it_uses(files, output, unused):
+    done = command(*files, "-o", output, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split()[-1].partition(".")[0] for line in done.stderr.splitlines()}
+    assert "numpy" in imported
+    assert not imported & {*unused, "pydantic"}
 
 
 def test_a_long_run_shows_progress_on_a_terminal_and_stops_on_ctrl_c():

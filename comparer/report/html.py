@@ -1,7 +1,6 @@
 """One self-contained page, from the templates."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,58 +10,56 @@ from markupsafe import Markup, escape
 from comparer import phrasing
 from comparer.document import types as doc
 from comparer.errors import ComparerError
-from comparer.options.settings import Settings
-from comparer.report import plots, views
-from comparer.report.charts import Charts, pens_of, plain_period_labels
-from comparer.report.svg import to_svg
+from comparer.report import breakdowns, columns, contents, page_one, pens, points, studies, views
+from comparer.report.edition import Edition
 
 
-@dataclass(frozen=True)
-class Drawing:
-    svg: Markup
-    width: int
-    height: int
-    right: float
-    """Where the horizontal axis ends, for the explorer's marks."""
+def render(edition: Edition) -> bytes:
+    return page(edition, for_print=False).encode()
 
 
-def render(report: doc.Report, settings: Settings) -> bytes:
-    return page(report, settings, for_print=False).encode()
-
-
-def page(report: doc.Report, settings: Settings, for_print: bool) -> str:
-    sections, pens = report.sections, pens_of(report)
-    explorer = asdict(sections.explorer) | {
-        "models": [asdict(sections.explorer.models[name]) for name in pens],
-        "colours": [pen.colour for pen in pens.values()],
-        "population": report.data.population,
-        "prevalence": report.data.restated_prevalence or report.data.prevalence,
-        "frame": [plots.LEFT, plots.TOP, plots.RIGHT, plots.BOTTOM],
-    }
+def page(edition: Edition, for_print: bool, density: str = "roomy") -> str:
+    report, settings = edition.report, edition.settings
+    explorer = report.sections.explorer
     context = {
-        "sections": sections,
-        "pens": pens,
-        "baseline_pen": plots.BASELINE,
-        "drawings": _drawings(report),
-        "explorer_data": explorer,
-        "numbered_periods": sections.periods and not plain_period_labels(sections.periods),
+        "sections": report.sections,
+        "titles": contents.contents_of(report),
+        "pens": pens.pens_of(report),
+        "drawings": edition.drawings,
+        "explorer_data": explorer and _explorer_data(edition, explorer),
         "paper": settings.paper,
         "for_print": for_print,
+        "density": density,
     }
     return _fill("report.html", report, settings.template_dir, context)
 
 
-def notebook_html(comparison: doc.Comparison) -> str:
-    return _fill("notebook.html", comparison, None, {})
+def notebook_html(report: doc.Report) -> str:
+    return _fill("notebook.html", report, None, {})
 
 
-def _drawings(report: doc.Report) -> dict[str, Drawing]:
-    drawings = {}
-    for name, draw in Charts(report).available().items():
-        plot = draw()
-        svg = Markup(to_svg(plot.specification(), name))
-        drawings[name] = Drawing(svg, plot.width, plot.height, plot.x.high)
-    return drawings
+def _explorer_data(edition: Edition, explorer: doc.Explorer) -> dict[str, Any]:
+    report = edition.report
+    models, operating = {each.name: each for each in report.models}, points.operating_points(report)
+
+    def cut(point: points.Point) -> list[str | float]:
+        return [point.threshold, point.tp, point.fp]
+
+    return {
+        "workloads": explorer.workloads,
+        "start": explorer.start,
+        "population": report.data.population,
+        "prevalence": points.prevalence_of(report.data),
+        "models": [
+            {
+                "colour": pen.colour,
+                "operating": cut(operating[name]) if operating else None,
+                "stops": [cut(stop) for stop in points.stops_of(models[name], explorer)],
+            }
+            for name, pen in pens.pens_of(report).items()
+        ],
+        "axes": {name: drawing.axes for name, drawing in edition.drawings.items()},
+    }
 
 
 def _fill(
@@ -72,6 +69,7 @@ def _fill(
     loaders.append(jinja2.PackageLoader("comparer.templates", ""))
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
+        extensions=["jinja2.ext.do"],
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -80,13 +78,18 @@ def _fill(
     )
     environment.filters |= _FILTERS
     candidates = views.candidates_by_merit(comparison)
-    environment.globals |= context | {
-        "report": comparison,
-        "views": views,
-        "models": {model.name: model for model in comparison.models},
-        "candidates": candidates,
-        "featured": candidates[0],
-    }
+    environment.globals |= (
+        _HELPERS
+        | context
+        | {
+            "report": comparison,
+            "rule": comparison.rule,
+            "pair": [comparison.reference, comparison.featured],
+            "models": {model.name: model for model in comparison.models},
+            "candidates": candidates,
+            "featured": candidates[0],
+        }
+    )
     try:
         return environment.get_template(template).render()
     except jinja2.TemplateError as error:
@@ -113,6 +116,17 @@ def _prose(sentence: str) -> Markup:
     return html
 
 
+_HELPERS: dict[str, Any] = {
+    "breakdowns": breakdowns,
+    "columns": columns,
+    "Column": columns.Column,
+    "contents": contents,
+    "page_one": page_one,
+    "palette": pens,
+    "points": points,
+    "studies": studies,
+    "views": views,
+}
 _FILTERS: dict[str, Callable[..., Any]] = {
     "prose": _prose,
     "capital": views.capital,
@@ -121,6 +135,8 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "signed_range": lambda estimate: views.span(estimate, phrasing.signed),
     "cases": phrasing.count,
     "cases_range": lambda estimate: views.span(estimate, phrasing.whole),
+    "of": views.estimate_of,
+    "listed": phrasing.listed,
     "names": phrasing.names,
     "decimal": phrasing.decimal,
     "signed": phrasing.signed,

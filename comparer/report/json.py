@@ -1,8 +1,8 @@
 import json
 
-from comparer.document.types import Report, as_json
-from comparer.options.settings import Settings
+from comparer.document.types import as_json
+from comparer.report.edition import Edition
 
 
-def render(report: Report, _: Settings) -> bytes:
-    return json.dumps(as_json(report), indent=1, allow_nan=False).encode() + b"\n"
+def render(edition: Edition) -> bytes:
+    return json.dumps(as_json(edition.report), indent=1, allow_nan=False).encode() + b"\n"

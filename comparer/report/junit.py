@@ -1,14 +1,14 @@
-"""JUnit XML: a case for each candidate and each guard."""
+"""JUnit XML: a case for each candidate and each guard. Tasks are guards."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from comparer.document import types as doc
-from comparer.options.settings import Settings
-from comparer.phrasing import outcome_word, quoted, signed, visible
+from comparer.phrasing import outcome_word, quoted, visible
 from comparer.report import views
+from comparer.report.edition import Edition
 
 
-def render(report: doc.Report, _: Settings) -> bytes:
+def render(edition: Edition) -> bytes:
+    report = edition.report
     root = Element("testsuites", name="comparer")
     suite = SubElement(root, "testsuite", name="comparer")
 
@@ -21,17 +21,12 @@ def render(report: doc.Report, _: Settings) -> bytes:
     for each in report.comparisons:
         name = f"{quoted(each.candidate)} against {quoted(report.reference)}"
         text = f"{views.capital(outcome_word(each.outcome))}. {each.explanation}"
-        if report.gate:
-            miss = report.gate.misses.get(each.candidate)
-            case(name, f"{miss} {each.explanation}" if miss else text, miss and "failure")
-        else:
-            case(name, text, "failure" if each.outcome in ("worse", "mixed") else None)
+        miss = report.gate.misses.get(each.candidate) if report.gate else None
+        text = f"{miss} {each.explanation}" if miss else text
+        case(name, text, None if each.passes else "failure")
         for guard in each.guards:
-            gap = guard.difference
-            text = f"Difference {signed(gap.value)}, range {views.span(gap, signed)}."
-            status = "failure" if guard.shown_worse else None if guard.judged else "skipped"
-            guard_name = f"{name}: guard on {visible(guard.description)}"
-            case(guard_name, text if guard.judged else "Too few cases to judge.", status)
+            status = "failure" if guard.blocks else None if guard.judged else "skipped"
+            case(f"{name}: guard on {visible(guard.description)}", guard.message, status)
 
     tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
     for element in (root, suite):

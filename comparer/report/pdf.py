@@ -8,12 +8,13 @@ from importlib import import_module
 from logging.handlers import BufferingHandler
 from typing import Any
 
-from comparer.document.types import Report
 from comparer.errors import ComparerError, ComparerWarning
-from comparer.options.settings import Settings
 from comparer.phrasing import visible
+from comparer.report.edition import Edition
 from comparer.report.html import page
 
+# Page one is set in the first of these that keeps it to one page.
+DENSITIES = ("roomy", "dense", "densest")
 NEEDS_PANGO = (
     "A PDF needs the Pango library. Debian and Ubuntu: sudo apt-get install libpango-1.0-0 "
     "libpangoft2-1.0-0 libharfbuzz-subset0 fonts-liberation. macOS: brew install pango. "
@@ -29,16 +30,12 @@ def load_weasyprint() -> Any:
         raise ComparerError(NEEDS_PANGO) from None
 
 
-def render(report: Report, settings: Settings) -> bytes:
-    weasyprint = load_weasyprint()
-    # The default fetcher would read local files, and the network.
-    fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
-    document = weasyprint.HTML(string=page(report, settings, for_print=True), url_fetcher=fetcher)
+def render(edition: Edition) -> bytes:
     log, logger = BufferingHandler(capacity=10**6), logging.getLogger("weasyprint")
     log.setLevel(logging.WARNING)
     logger.addHandler(log)
     try:
-        content = document.write_pdf(pdf_tags=True)
+        content = _laid_out(edition).write_pdf(pdf_tags=True)
     finally:
         logger.removeHandler(log)
     if log.buffer:
@@ -46,3 +43,15 @@ def render(report: Report, settings: Settings) -> bytes:
         remedy = " Install a font that has it, such as Noto." if "notdef" in first else ""
         warnings.warn(f"The PDF may be flawed: {first}.{remedy}", ComparerWarning, stacklevel=2)
     return bytes(content)
+
+
+def _laid_out(edition: Edition) -> Any:
+    weasyprint = load_weasyprint()
+    # The default fetcher would read local files, and the network.
+    fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
+    for density in DENSITIES:
+        source = page(edition, for_print=True, density=density)
+        document = weasyprint.HTML(string=source, url_fetcher=fetcher).render(pdf_tags=True)
+        if not any("evidence" in later.anchors for later in document.pages[1:]):
+            break
+    return document

@@ -1,37 +1,22 @@
 """The look of every chart, and the few kinds of layer that they are made of.
 
-Names never enter a chart of the report: series have made-up keys, and the page names them.
+Users' text enters a chart only as data, never as a key, a title or an expression.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import altair as alt
 
+from comparer.phrasing import visible
+from comparer.report.pens import GRID, GUIDE, INK, PAPER, Pen
+
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
-INK, GUIDE, GRID = "#30343a", "#8a9099", "#e6e8eb"
 LEFT, TOP, RIGHT, BOTTOM = 44, 24, 16, 40
 WIDE, HALF, THIRD = 640, 312, 216
-
-
-@dataclass(frozen=True)
-class Pen:
-    colour: str
-    dash: tuple[int, ...] = ()
-    width: float = 1.8
-
-
-# Okabe and Ito's colours. The reference comes first; dashes tell them apart in grey print.
-PENS = (
-    Pen("#b8500a", (6, 3)),
-    Pen("#0072b2"),
-    Pen("#009e73", (2, 2)),
-    Pen("#cc79a7", (9, 3, 2, 3)),
-    Pen("#e69f00", (11, 4)),
-    Pen("#222222", (1, 4)),
-)
-BASELINE = Pen(GUIDE, (1, 2), 1.2)
+TALLEST_ON_A_PHONE = 260
+_TEXT = {"type": "text", "color": INK, "font": FONT, "fontSize": 11}
 
 
 @dataclass(frozen=True)
@@ -46,83 +31,109 @@ class Axis:
     """A Vega expression."""
 
 
+@dataclass(frozen=True)
+class _Line:
+    pen: Pen
+    points: list[tuple[float, float | None]]
+    model: str | None
+
+
 @dataclass
 class Plot:
     width: int
     height: int
     x: Axis
     y: Axis
-    legends: bool = False
-    layers: list[alt.Chart] = field(default_factory=list)
-    _series: dict[str, tuple[Pen, list[dict[str, Any]]]] = field(default_factory=dict)
+    _layers: list[alt.Chart] = field(default_factory=list)
+    _lines: list[_Line] = field(default_factory=list)
     _dots: list[dict[str, Any]] = field(default_factory=list)
+    _row_names: list[dict[str, Any]] = field(default_factory=list)
+    _uprights: int = 0
 
-    def line(self, key: str, pen: Pen, xs: Iterable[float], ys: Iterable[float | None]) -> None:
-        points = enumerate(zip(xs, ys, strict=True))
-        rows = [{"s": key, "w": pen.width, "i": at, "x": x, "y": y} for at, (x, y) in points]
-        self._series[key] = pen, rows
+    def line(
+        self, pen: Pen, xs: Iterable[float], ys: Iterable[float | None], model: str | None = None
+    ) -> None:
+        self._lines.append(_Line(pen, list(zip(xs, ys, strict=True)), model))
 
-    def dot(self, pen: Pen, x: float, y: float) -> None:
-        if self.x.low <= x <= self.x.high:
-            self._dots.append({"x": x, "y": y, "c": pen.colour})
+    def dot(self, pen: Pen, x: float, y: float, size: float = 90) -> None:
+        if self.x.low <= x <= self.x.high and self.y.low <= y <= self.y.high:
+            self._dots.append({"x": x, "y": y, "c": pen.colour, "z": size})
 
     def band(self, colour: str, xs: Iterable[float], ends: Iterable[tuple[Any, Any]]) -> None:
         values = [{"x": x, "y": low, "y2": high} for x, (low, high) in zip(xs, ends, strict=True)]
         area = {"type": "area", "color": colour, "opacity": 0.16, "clip": True}
-        self.layers.append(self._layer(values, area, y2={"field": "y2"}))
+        self._layers.append(self._layer(values, area, y2={"field": "y2"}))
 
-    def upright(self, x: float, text: str, level: int = 0) -> None:
-        """A labelled vertical line."""
-        self.line(f"upright {text}", Pen(INK, (), 0.8), [x, x], [self.y.low, self.y.high])
-        far_right = x > (self.x.high / 8 if self.x.scale == "log" else self.x.high * 0.8)
-        label = {
-            "type": "text",
+    def upright(self, x: float, text: str, colour: str = INK) -> None:
+        """A vertical line. Its label stands lower than those before it."""
+        if not self.x.low <= x <= self.x.high:
+            return
+        self.line(Pen(colour, (), 0.8), [x, x], [self.y.low, self.y.high])
+        middle = (self.x.low * self.x.high) ** 0.5 if self.x.scale == "log" else self.x.high * 0.6
+        label = _TEXT | {
             "text": text,
-            "align": "right" if far_right else "left",
+            "color": colour,
+            "align": "right" if x > middle else "left",
             "baseline": "top",
-            "dx": -5 if far_right else 5,
-            "dy": 4 + 14 * level,
-            "color": INK,
-            "font": FONT,
-            "fontSize": 11,
+            "dx": -5 if x > middle else 5,
+            "dy": 2 + 13 * self._uprights,
         }
-        self.layers.append(self._layer([{"x": x, "y": self.y.high}], label))
+        self._layers.append(self._layer([{"x": x, "y": self.y.high}], label))
+        self._uprights += 1
 
-    def chart(self) -> alt.LayerChart:
-        keys, pens = list(self._series), [pen for pen, _ in self._series.values()]
-        named = [key for key in keys if key[0].isdigit()]
-        legend = (
-            {"title": None, "values": named, "orient": "bottom"} if self.legends and named else None
-        )
+    def name_row(self, y: float, name: str) -> None:
+        self._row_names.append({"x": self.x.low, "y": y, "t": visible(name)})
 
-        def by_series(values: list[Any], legend: Any) -> Any:
-            scale = {"domain": keys, "range": values}
-            return {"field": "s", "type": "nominal", "scale": scale, "legend": legend}
+    def for_a_phone(self) -> "Plot":
+        """Drawn anew, since shrinking a wide chart would shrink its text."""
+        height = self.height if self._row_names else min(self.height, TALLEST_ON_A_PHONE)
+        return replace(self, width=HALF, height=height)
 
-        rows = [row for _, points in self._series.values() for row in points]
-        lines = self._layer(
-            rows,
-            {"type": "line", "clip": True, "strokeJoin": "round"},
-            color=by_series([pen.colour for pen in pens], legend),
-            strokeDash=by_series([list(pen.dash or (1, 0)) for pen in pens], legend),
-            strokeWidth={"field": "w", "type": "quantitative", "scale": None},
-            order={"field": "i", "type": "quantitative"},
-        )
-        layers = [*self.layers, lines]
+    def chart(self, legend: bool = False) -> alt.LayerChart:
+        layers = [*self._layers, self._line_layer(legend)]
         if self._dots:
-            dot = {"type": "circle", "size": 90, "opacity": 1, "stroke": "white", "strokeWidth": 1}
+            dot = {"type": "circle", "opacity": 1, "stroke": PAPER, "strokeWidth": 0.8}
             fill = {"field": "c", "type": "nominal", "scale": None}
-            layers.append(self._layer(self._dots, dot, fill=fill))
+            size = {"field": "z", "type": "quantitative", "scale": None}
+            layers.append(self._layer(self._dots, dot, fill=fill, size=size))
+        left, top = LEFT, TOP
+        if self._row_names:
+            longest = max(len(row["t"]) for row in self._row_names)
+            left, top = min(max(LEFT, 16 + 7 * longest), 60 + self.width // 5), 4
+            name = _TEXT | {"align": "right", "dx": -8, "limit": left - 10}
+            layers.append(self._layer(self._row_names, name, text={"field": "t"}))
         frame: dict[str, Any] = {
-            "autosize": "pad" if self.legends else "none",
-            "padding": {"left": LEFT, "top": TOP, "right": RIGHT, "bottom": BOTTOM},
-            "width": self.width - LEFT - RIGHT,
-            "height": self.height - TOP - BOTTOM,
+            "autosize": "pad" if legend else "none",
+            "padding": {"left": left, "top": top, "right": RIGHT, "bottom": BOTTOM},
+            "width": self.width - left - RIGHT,
+            "height": self.height - top - BOTTOM,
         }
         return alt.LayerChart(layer=layers, config=_CONFIG, **frame)
 
-    def specification(self) -> dict[str, Any]:
-        return self.chart().to_dict(validate=False)
+    def _line_layer(self, legend: bool) -> alt.Chart:
+        models = [line.model for line in self._lines if line.model is not None]
+        # The number keeps a model called "constructor" from being a key of Vega's.
+        named = {name: f"{at}. {visible(name)}" for at, name in enumerate(models, 1) if legend}
+        keys = [named.get(line.model or "", str(at)) for at, line in enumerate(self._lines)]
+        guide = {"title": None, "values": [*named.values()], "orient": "bottom"} if named else None
+
+        def by_line(values: list[Any]) -> Any:
+            scale = {"domain": keys, "range": values}
+            return {"field": "s", "type": "nominal", "scale": scale, "legend": guide}
+
+        rows = [
+            {"s": key, "w": line.pen.width, "i": at, "x": x, "y": y}
+            for key, line in zip(keys, self._lines, strict=True)
+            for at, (x, y) in enumerate(line.points)
+        ]
+        return self._layer(
+            rows,
+            {"type": "line", "clip": True, "strokeJoin": "round"},
+            color=by_line([line.pen.colour for line in self._lines]),
+            strokeDash=by_line([list(line.pen.dash or (1, 0)) for line in self._lines]),
+            strokeWidth={"field": "w", "type": "quantitative", "scale": None},
+            order={"field": "i", "type": "quantitative"},
+        )
 
     def _layer(self, values: list[dict[str, Any]], mark: Any, **channels: Any) -> alt.Chart:
         # Altair's mark_ and encode methods validate as they go, which takes longer than drawing.
@@ -143,6 +154,7 @@ def _channel(name: str, axis: Axis) -> Any:
 
 _CONFIG: Any = {
     "font": FONT,
+    "background": PAPER,
     "aria": False,
     "view": {"stroke": None},
     "axis": {

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Timer
 
@@ -11,25 +11,25 @@ from rich.cells import cell_len
 from comparer.document import types as doc
 from comparer.phrasing import MINUS, quoted, visible
 from comparer.progress import SILENT, Progress
-from comparer.report import views
+from comparer.report import studies, views
 
 PLAIN = str.maketrans({MINUS: "-", "’": "'"})
 SECONDS_BEFORE_BAR = 1.5
 
 
-def as_text(comparison: doc.Comparison, written: Sequence[Path] = ()) -> str:
+def as_text(report: doc.Report, written: Sequence[Path] = ()) -> str:
     """Lines are never wrapped, so users' text cannot open one and pass for a CI command."""
-    featured = views.candidates_by_merit(comparison)[0]
-    summary = comparison.summary[:1] if isinstance(comparison, doc.Report) else []
-    read = [f"Read {quoted(each.file)}: {views.roles_line(each)}" for each in comparison.inputs]
+    featured = views.candidates_by_merit(report)[0]
+    read = [f"Read {quoted(each.file)}: {views.roles_line(each)}" for each in report.inputs]
     blocks = [
-        [*read, views.data_line(comparison)],
-        [comparison.headline, *summary, featured.explanation],
-        _table(views.metrics_table(comparison, featured)),
-        _table(views.candidates_table(comparison)) if len(comparison.comparisons) > 1 else [],
-        [f"Watch: {message}" for message in views.warnings_of(comparison)],
+        [*read, views.data_line(report)],
+        [report.headline, *views.reasons(report)],
+        _table(views.metrics_table(report, featured)),
+        *map(_table, studies.tables(report)),
+        _table(views.candidates_table(report)) if len(report.comparisons) > 1 else [],
+        [f"Watch: {message}" for message in views.warnings_of(report)],
         [f"Wrote {visible(', '.join(map(str, written)))}"] if written else [],
-        [comparison.gate.message] if comparison.gate else [],
+        [report.gate.message] if report.gate else [],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block).translate(PLAIN)
 
@@ -45,11 +45,6 @@ def _table(table: views.Table) -> list[str]:
         mark = "*" if at == table.deciding else " "
         lines.append(f"{mark} {'  '.join([first + ' ' * (widths[0] - cell_len(first)), *cells])}")
     return lines if table.deciding is None else [*lines, "* decides"]
-
-
-def print_verdict(comparison: doc.Comparison, written: Sequence[Path]) -> None:
-    with suppress(BrokenPipeError):  # `| head` must not change the exit code
-        print(as_text(comparison, written), flush=True)
 
 
 class _Bar(Progress):
@@ -78,7 +73,7 @@ class _Bar(Progress):
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Shown on a terminal only, once a run has gone on for a while."""
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         yield SILENT
         return
     bar = _Bar()

@@ -1,18 +1,16 @@
 """The rows and cells that several formats show, so that they show them alike."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from itertools import accumulate
-
-from rich.cells import cell_len
 
 from comparer.document import types as doc
-from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed
+from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed, significant
 
 Format = Callable[[float | None], str]
-PAGE_ONE_CHARACTERS = 900
-SLICES_SHOWN = 30
+ROWS_SHOWN = 30
+UNDEFINED_ESTIMATE = doc.Estimate(None, None, None)
 
 
 def span(estimate: doc.Estimate, form: Format = decimal) -> str:
@@ -23,10 +21,35 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def opening(message: str) -> tuple[str, str]:
+    """The words up to the first colon, to be set in bold, and the rest."""
+    found = re.match(r"[\w ]+:", message)
+    return (found[0], message[found.end() :]) if found else ("", message)
+
+
+def estimate_of(metrics: doc.Metrics, key: str) -> doc.Estimate:
+    return getattr(metrics, key, None) or UNDEFINED_ESTIMATE
+
+
+def baseline_of(estimate: doc.Estimate) -> str:
+    return decimal(estimate.baseline) if isinstance(estimate, doc.Area) else ""
+
+
+def guard_word(judged: bool, blocks: bool) -> str:
+    return "blocks" if blocks else "passes" if judged else "not judged"
+
+
 def candidates_by_merit(comparison: doc.Comparison) -> list[doc.Candidate]:
     """The featured one first."""
     order = [comparison.featured, *(each.model for each in comparison.ranking)]
     return sorted(comparison.comparisons, key=lambda each: order.index(each.candidate))
+
+
+def reasons(report: doc.Report) -> list[str]:
+    """The sentences of page one that the short formats repeat."""
+    featured = candidates_by_merit(report)[0]
+    sentences = [*report.summary[:1], featured.explanation, featured.dissent]
+    return list(dict.fromkeys(filter(None, sentences)))
 
 
 def warnings_of(comparison: doc.Comparison) -> list[str]:
@@ -68,11 +91,10 @@ def metrics_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table
     pair = comparison.reference, candidate.candidate
     rows = []
     for key, label in comparison.rule.labels.items():
-        old, new = (getattr(models[name], key) for name in pair)
-        baseline = decimal(old.baseline) if isinstance(old, doc.Area) else ""
-        values = [baseline, decimal(old.value), decimal(new.value)]
+        old, new = (estimate_of(models[name], key) for name in pair)
+        values = [baseline_of(old), decimal(old.value), decimal(new.value)]
         rows.append([capital(label), *values, *_difference_cells(candidate.differences[key])])
-    header = ["Metric", "Random", *map(quoted, pair), *_difference_header(comparison)]
+    header = ["Metric", "Baseline", *map(quoted, pair), *difference_header(comparison), "p"]
     return Table(header, rows, list(comparison.rule.labels).index(comparison.rule.metric))
 
 
@@ -83,59 +105,66 @@ def candidates_table(comparison: doc.Comparison) -> Table:
         [
             quoted(each.candidate),
             outcome_word(each.outcome),
-            decimal(getattr(models[each.candidate].metrics, key).value),
+            decimal(estimate_of(models[each.candidate].metrics, key).value),
             *_difference_cells(each.differences[key]),
         ]
         for each in candidates_by_merit(comparison)
     ]
     header = ["Candidate", "Outcome", capital(comparison.rule.labels[key])]
-    return Table([*header, *_difference_header(comparison)], rows)
+    return Table([*header, *difference_header(comparison), "p"], rows)
 
 
-def _difference_header(comparison: doc.Comparison) -> list[str]:
-    return ["Difference", f"{percent(comparison.rule.confidence)} range", "p"]
+def guards_shown(candidate: doc.Candidate) -> list[doc.Guard]:
+    """Those that block come first. Tasks, which are guards too, have a table of their own."""
+    guards = [guard for guard in candidate.guards if guard.task is None]
+    return sorted(guards, key=lambda guard: (not guard.blocks, not guard.judged))
+
+
+def guards_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table:
+    rows = [
+        [
+            capital(guard.description),
+            signed(guard.difference.value),
+            span(guard.difference, signed),
+            guard_word(guard.judged, guard.blocks),
+        ]
+        for guard in guards_shown(candidate)
+    ]
+    return Table(["Guard", *difference_header(comparison), "Result"], rows)
+
+
+def difference_header(comparison: doc.Comparison) -> list[str]:
+    return ["Difference", f"{percent(comparison.rule.confidence)} range"]
 
 
 def _difference_cells(gap: doc.Difference) -> list[str]:
     return [signed(gap.value), span(gap, signed), p_value(gap.p_value)]
 
 
-def widest(gaps: Iterable[doc.Estimate], margin: float | None = None) -> float:
+def widest(gaps: Iterable[doc.Estimate | None], margin: float | None = None) -> float:
     """Half the width of a forest plot that holds these intervals, and the margin."""
-    ends = [abs(end) for gap in gaps for end in (gap.low, gap.high) if end is not None]
-    reach = max([*ends, margin or 0]) or 0.1
+    ends = [abs(end) for gap in gaps if gap for end in (gap.low, gap.high) if end is not None]
+    return rounded_up(max([*ends, margin or 0]) or 0.1)
+
+
+def rounded_up(reach: float) -> float:
     step = 10.0 ** math.floor(math.log10(reach)) / 2
-    return math.ceil(reach / step) * step
+    return significant(math.ceil(reach / step) * step, 3)
 
 
-def first_warnings(comparison: doc.Comparison) -> list[str]:
-    """As many as page one has room for. The record lists the rest."""
-    warnings = warnings_of(comparison)
-    lengths = list(accumulate(map(len, warnings)))
-    fitting = max(2, sum(length <= PAGE_ONE_CHARACTERS for length in lengths))
-    more = len(warnings) - fitting
-    return warnings[:fitting] + [f"{more} more, under “For the record”."] * (more > 0)
+def candidates_to_detail(comparison: doc.Comparison, losers: Collection[str]) -> list[str]:
+    """The featured candidate, and the first two of the losers that are not worse overall."""
+    featured, *others = candidates_by_merit(comparison)
+    hidden = [c.candidate for c in others if c.candidate in losers and c.outcome != "worse"]
+    return [featured.candidate, *hidden[:2]]
 
 
-def page_one_lines(report: doc.Report) -> int:
-    """About how much text page one holds, so that its type and its chart can make it fit."""
-    paragraphs = [*report.summary, *first_warnings(report)]
-    headings = 2 * (cell_len(report.headline) // 60 + cell_len(report.sections.record.title) // 50)
-    return headings + sum(2 + cell_len(paragraph) // 85 for paragraph in paragraphs)
+def guard_candidates(comparison: doc.Comparison) -> list[doc.Candidate]:
+    by_name = {each.candidate: each for each in comparison.comparisons}
+    blocked = [name for name, c in by_name.items() if any(g.blocks for g in guards_shown(c))]
+    return [by_name[name] for name in candidates_to_detail(comparison, blocked)]
 
 
-def slice_candidates(report: doc.Report, section: doc.Slices) -> list[str]:
-    """The featured candidate, and the first two that lose in a slice though not overall."""
-    featured, *others = candidates_by_merit(report)
-    names = [each.candidate for each in others if each.outcome != "worse"]
-    return [featured.candidate, *[n for n in names if any(s.worse[n] for s in section.slices)][:2]]
-
-
-def slices_shown(section: doc.Slices, name: str) -> list[doc.Slice]:
-    """A guard may judge thousands: losses are shown first, then the largest."""
-    by_need = sorted(range(len(section.slices)), key=lambda at: not section.slices[at].worse[name])
-    return [section.slices[at] for at in sorted(by_need[:SLICES_SHOWN])]
-
-
-def slice_reach(section: doc.Slices, name: str) -> float:
-    return widest(gap for s in slices_shown(section, name) for gap in s.differences[name].values())
+def has_plain_labels(periods: doc.Periods) -> bool:
+    """Whether the labels can go on an axis. Otherwise the periods are numbered."""
+    return all(re.fullmatch(r"[A-Za-z0-9 ./()-]{1,12}", each.label) for each in periods.periods)

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
+from scipy.special import expit
 
 from comparer import compare
 from tests.support import compare_with_hostile_names, simulate
@@ -41,7 +42,23 @@ def opened(browser, path, **options):
 
 def explorer_rows(page):
     rows = page.locator("#explorer tbody tr").all()
-    return [[float(c.replace(",", "")) for c in r.locator("td").all_inner_texts()] for r in rows]
+    texts = [row.locator("td").all_text_contents() for row in rows]
+    return [[float(cell.replace(",", "").lstrip("≥≤")) for cell in row] for row in texts]
+
+
+def counted_from_the_scores(name, threshold):
+    flagged, is_case = SCORES[name] >= threshold, LABELS == 1
+    tp, fp = (flagged & is_case).sum(), (flagged & ~is_case).sum()
+    counts = [tp + fp, tp, is_case.sum() - tp, fp, (~is_case).sum() - fp]
+    return pytest.approx([threshold, *counts, tp / (tp + fp), tp / is_case.sum()], abs=6e-4)
+
+
+def alerts_shown(page):
+    """Each model's, once its whole row is checked against its scores."""
+    rows = explorer_rows(page)
+    for name, cells in zip(SCORES, rows, strict=True):
+        assert cells == counted_from_the_scores(name, cells[0])
+    return [cells[1] for cells in rows]
 
 
 def ring(page):
@@ -49,36 +66,74 @@ def ring(page):
     return float(mark.get_attribute("cx")), float(mark.get_attribute("cy"))
 
 
-def test_the_keyboard_moves_the_workload_and_the_counts_are_the_librarys(browser, report):
+def test_the_keyboard_moves_the_workload(browser, report):
     with opened(browser, report) as page:
         page.focus("#workload-slider")
         seen = {}
         for key in ("Shift", "ArrowRight", "PageUp", "Home"):
             page.keyboard.press(key)
-            budget = int(page.inner_text("#workload-shown").replace(",", ""))
+            budget = int(page.input_value("#workload-input").replace(",", ""))
             seen[budget] = ring(page)[0]
-            models = compare(LABELS, SCORES, budget=budget, resamples=40).verdict.models
-            for cells, model in zip(explorer_rows(page), models, strict=True):
-                found, rates = model.confusion, model.metrics
-                expected = (found.tp, found.fn, found.fp, found.tn, rates.precision, rates.recall)
-                assert cells[:2] == [model.rounded_threshold.value, budget]
-                assert cells[2:] == pytest.approx([each.value for each in expected], abs=6e-4)
+            assert alerts_shown(page) == [budget] * 2
         assert next(iter(seen)) == 150
         assert len(seen) == 4
         assert sorted(seen.values()) == [seen[budget] for budget in sorted(seen)]
 
 
+def test_a_typed_workload_goes_to_the_nearest_stop_and_a_bad_one_is_explained(browser, report):
+    with opened(browser, report) as page:
+        for typed, alerts in (("300", 300), ("5,000", 5000), ("301", 300)):
+            page.fill("#workload-input", typed)
+            assert alerts_shown(page) == [alerts] * 2
+            assert ("nearest" in page.inner_text("#workload-note")) == (typed == "301")
+        for typed in ("", "0", "-5", "1,5", "many", "5001"):
+            page.fill("#workload-input", typed)
+            assert "at most 5,000. Still showing 300" in page.inner_text("#workload-note")
+            assert alerts_shown(page) == [300] * 2
+        page.fill("#prevalence-input", "100")
+        assert "below 100. Still using 4%" in page.inner_text("#prevalence-note")
+        assert alerts_shown(page) == [300] * 2
+
+
+def test_the_controls_agree_with_the_table_after_back(browser, report):
+    page = browser.new_page()
+    page.goto(report.as_uri())
+    page.fill("#workload-input", "300")
+    page.goto("about:blank")
+    page.go_back()
+    stops = page.evaluate("JSON.parse(document.getElementById('explorer-data').text).workloads")
+    slid = stops[int(page.input_value("#workload-slider"))]
+    assert alerts_shown(page) == [int(page.input_value("#workload-input")), slid]
+    page.close()
+
+
+@pytest.mark.parametrize("point", [{"threshold": 2.0}, {"at_recall": 0.6}])
+def test_the_explorer_and_the_bold_row_show_each_models_own_operating_point(browser, point):
+    result = compare(LABELS, SCORES, resamples=100, output="out.html", **point)
+    models = result.verdict.models
+    with opened(browser, Path("out.html")) as page:
+        assert alerts_shown(page) == [model.confusion.flagged for model in models]
+        thresholds = [model.rounded_threshold.value for model in models]
+        assert [cells[0] for cells in explorer_rows(page)] == thresholds
+        bold = page.locator("#workload tr.deciding td").all_inner_texts()
+        assert [float(cell.lstrip("≥")) for cell in bold[::3]] == thresholds
+        assert [float(c.split()[0]) for c in bold[1::3]] == [m.confusion.tp.value for m in models]
+        for chart in ("cases_found", "lead"):
+            labels = page.locator(f"#chart-{chart} text").all_text_contents()
+            marked = [label for label in labels if label.endswith(" alerts")]
+            assert marked == [f"{model.confusion.flagged:,.0f} alerts" for model in models]
+
+
 def test_another_prevalence_restates_the_same_thresholds(browser, report):
     with opened(browser, report) as page:
-        before, (left, height) = explorer_rows(page), ring(page)
+        before, place = explorer_rows(page), ring(page)
         page.fill("#prevalence-input", "0.5")
         thresholds = {name: row[0] for name, row in zip(SCORES, before, strict=True)}
         models = compare(LABELS, SCORES, threshold=thresholds, prevalence=0.005).verdict.models
         for cells, model in zip(explorer_rows(page), models, strict=True):
             assert cells[6] == pytest.approx(model.metrics.precision.value, abs=6e-4)
             assert cells[4] == pytest.approx(model.confusion.fp.value, abs=0.51)
-        assert np.isclose(ring(page)[0], left)
-        assert ring(page)[1] > height
+        assert ring(page) == place
         page.click("#explorer-reset")
         assert explorer_rows(page) == before
 
@@ -90,8 +145,33 @@ def test_without_javascript_only_the_explorer_is_missing(browser, report):
         assert "Recommended: replace" in page.inner_text("#verdict")
 
 
-def test_hostile_names_run_nothing_and_fit_a_phone(browser):
-    compare_with_hostile_names().save("hostile.html")
-    with opened(browser, Path("hostile.html"), viewport={"width": 360, "height": 700}) as page:
-        assert len(explorer_rows(page)) == 6
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    """Between them, every kind of table and chart."""
+    folder, rows = tmp_path_factory.mktemp("pages"), np.arange(len(LABELS))
+    probabilities = {name: expit(scores - 4) for name, scores in SCORES.items()}
+    full = compare(
+        LABELS,
+        probabilities,
+        cost=(1, 30),
+        prevalence=0.01,
+        guard=rows % 3,
+        period=np.datetime64("2026-01-01") + rows % 40,
+        resamples=100,
+    )
+    results = {"full": full, "hostile": compare_with_hostile_names()}
+    for name, result in results.items():
+        result.save(folder / f"{name}.html")
+    return sorted(folder.iterdir())
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("width", [390, 1280])
+def test_every_page_can_be_read(browser, pages, width, scheme):
+    for path in pages:
+        viewport = {"width": width, "height": 800}
+        with opened(browser, path, viewport=viewport, color_scheme=scheme) as page:
+            found = page.evaluate(Path(__file__).with_name("legibility.js").read_text())
+            assert min(found["checked"].values()) > 10
+            assert found["faults"] == [], path.name
+            assert found["isDark"] == (scheme == "dark")

@@ -28,15 +28,13 @@ def written(tmp_path_factory):
     return {each: folder / f"out.{each}" for each in (*FORMATS, "terminal")}
 
 
-def text_of(path):
+def text_of(path, without="svg|style|script|title"):
     if path.suffix == ".pdf":
         text = "\n".join(page.extract_text() for page in PdfReader(path).pages)
     else:
         text = path.read_text()
     if path.suffix == ".html":
-        text = re.sub(
-            r"(?s)<(svg|style|script|title).*?</\1>|<div id=.explorer.*?</table>", "", text
-        )
+        text = re.sub(rf"(?s)<({without}).*?</\1>|<div id=.explorer.*?</table>", "", text)
         text = unescape(re.sub("<[^>]*>", " ", text))
     return text.replace("−", "-")
 
@@ -72,7 +70,8 @@ def test_every_format_shows_the_jsons_numbers(written):
 
     # The PDF has its charts' labels besides.
     in_pdf = iter(re.findall(NUMBER, texts["pdf"]))
-    assert all(number in in_pdf for number in re.findall(NUMBER, texts["html"]))
+    unfolded = text_of(written["html"], without="svg|style|script|title|details")
+    assert all(number in in_pdf for number in re.findall(NUMBER, unfolded))
 
 
 def test_the_pdf_is_a_navigable_vector_document(written):
@@ -142,7 +141,7 @@ def test_a_result_of_schema_1_opens_whole():
     result = comparer.load(path)
     assert holds(result.to_dict(), json.loads(path.read_text()))
     assert all(vars(result.report.sections).values())
-    result.save("old.html", "old.md", "old.xml")
+    result.save("old.html", "old.pdf", "old.md", "old.xml")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from junitparser import JUnitXml
 from pypdf import PdfReader
 
-from comparer.report.svg import to_svg
+from comparer.report.svg import to_svgs
 from tests.support import HOSTILE, compare_with_hostile_names
 
 
@@ -19,9 +19,11 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.open, self.tags, self.code, self.prose = [], [], [], ""
+        self.links = []
         self.feed(html)
 
-    def handle_starttag(self, tag, _):
+    def handle_starttag(self, tag, attributes):
+        self.links += [value for name, value in attributes if name == "href"]
         self.tags.append(tag)
         self.open = [tag]
 
@@ -49,7 +51,8 @@ def test_html(result):
     page = Page(saved(result, "out.html"))
     assert set(HOSTILE.values()) <= set(page.code)
     assert page.tags.count("script") == 2
-    assert not {"img", "a"} & set(page.tags)
+    assert "img" not in page.tags
+    assert all(re.fullmatch("#[a-z0-9-]+", link) for link in page.links)
     assert all(shown in page.prose for shown in HOSTILE.values())  # the slices
 
 
@@ -102,6 +105,6 @@ def test_terminal_and_notebook(result):
 
 def test_reusable_charts_draw_every_line(result):
     chart = result.charts()["roc"]
-    svg = to_svg(chart.to_dict(), "roc")
+    svg = to_svgs({"roc": chart.to_dict()})["roc"]
     assert "constructor" in svg
     assert sum(path.count("L") > 20 for path in re.findall(' d="[^"]*"', svg)) == 6

@@ -7,9 +7,13 @@ import pytest
 from pypdf import PdfReader
 from scipy.special import expit
 
-from comparer import compare, phrasing
+from comparer import compare, compare_files, phrasing
 from comparer.errors import ComparerWarning
-from tests.support import refusal, simulate
+from comparer.options.settings import Settings
+from comparer.report import html
+from comparer.report.edition import Edition
+from comparer.report.pdf import load_weasyprint
+from tests.support import SAMPLES, refusal, simulate
 
 
 def test_a_full_report_on_many_rows_stays_small():
@@ -118,3 +122,34 @@ def test_a_notebook_gets_the_verdict_and_valid_charts():
 )
 def test_rounding_never_misleads(form, value, text):
     assert form(value) == text
+
+
+def test_the_plain_sample_stays_short_and_small():
+    files = [SAMPLES / "alert_triage" / name for name in ("prod.csv", "candidate.csv")]
+    compare_files(files, budget=500, output=["out.html", "out.pdf"])
+    assert len(PdfReader("out.pdf").pages) <= 5
+    assert Path("out.html").stat().st_size < 500_000
+
+
+def last_part_of(page):
+    """The tag of the heading, caption, header, row or paragraph that ends a laid-out page."""
+    parts = {"h2", "h3", "caption", "thead", "tbody", "p", "ul", "figure", "dl"}
+    boxes = page._page_box.children[0].descendants()
+    return [box.element_tag for box in boxes if box.element_tag in parts][-1]
+
+
+def test_no_page_ends_in_a_heading_or_a_tables_header():
+    rows = np.arange(3000)
+    groups = {"slice": {"short": rows % 3, "long": rows % 12}}
+    report = compare(*simulate(3000), budget=200, resamples=100, **groups).report
+    whole = html.page(Edition(report, Settings()), for_print=True)
+    style = whole[: whole.index("<main>")]
+    tables = "".join(re.findall(r'(?s)<section id="slices.*?</section>', whole))
+    tables = re.sub(r"(?s)<svg.*?</svg>", "", tables)
+    # Each copy starts a little nearer the foot of a page than the last.
+    copies = [
+        f'<p style="break-before: page; height: {height}mm"></p>{tables}'
+        for height in range(160, 250, 5)
+    ]
+    pages = load_weasyprint().HTML(string=style + "".join(copies)).render().pages
+    assert {last_part_of(page) for page in pages} == {"tbody", "p"}

@@ -1,0 +1,46 @@
+"""The colours and dashes that stand for each model, in every chart and table."""
+
+from dataclasses import dataclass
+
+from comparer.document import types as doc
+from comparer.report.views import candidates_by_merit
+
+INK, GUIDE, GRID, PAPER, MARGIN = "#30343a", "#8a9099", "#e6e8eb", "#ffffff", "#dfe2e6"
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str
+    dash: tuple[int, ...] = ()
+    width: float = 1.8
+
+
+# Okabe and Ito's colours. The reference comes first; dashes tell them apart in grey print.
+PENS = (
+    Pen("#b8500a", (6, 3)),
+    Pen("#0072b2"),
+    Pen("#009e73", (2, 2)),
+    Pen("#cc79a7", (9, 3, 2, 3)),
+    Pen("#e69f00", (11, 4)),
+    Pen("#222222", (1, 4)),
+)
+BASELINE = Pen(GUIDE, (1, 2), 1.2)
+ZERO = Pen(GUIDE, (), 1)
+
+# What replaces each colour that a dark screen would lose.
+ON_DARK = {
+    INK: "#d5d8dc",
+    GRID: "#2f333a",
+    PAPER: "#17191c",
+    MARGIN: "#3a3f47",
+    PENS[0].colour: "#f0803c",
+    PENS[1].colour: "#56b4e9",
+    PENS[4].colour: "#f0e442",
+    PENS[5].colour: "#eeeeee",
+}
+
+
+def pens_of(comparison: doc.Comparison) -> dict[str, Pen]:
+    """The reference and the leading candidates. More lines than these cannot be told apart."""
+    names = [comparison.reference, *(each.candidate for each in candidates_by_merit(comparison))]
+    return dict(zip(names, PENS, strict=False))

@@ -1,0 +1,171 @@
+"""The charts of each model's ranking: cases found, the lead, and the PR and ROC curves."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from comparer.document import types as doc
+from comparer.phrasing import count
+from comparer.report import points
+from comparer.report.page_one import chart_height
+from comparer.report.pens import BASELINE, GUIDE, INK, ZERO, pens_of
+from comparer.report.plots import HALF, THIRD, WIDE, Axis, Plot
+from comparer.report.views import rounded_up
+
+# Curves that pass this near the perfect corner lie on one another at full scale.
+NEAR_PERFECT = 0.08
+
+
+class RankingCharts:
+    def __init__(self, report: doc.Report, curves: doc.Curves) -> None:
+        self.report, self.data = report, report.data
+        self.pens = pens_of(report)
+        self.pair = [report.reference, report.featured]
+        self.prevalence = points.prevalence_of(report.data)
+        self.fpr_interval = curves.fpr_interval
+        operating = points.operating_points(report)
+        self.points = {name: operating[name] for name in self.pens if name in operating}
+        self.curves = {
+            name: points.through(curves.models[name], operating.get(name), report.data)
+            for name in self.pens
+        }
+
+    def plots(self, workload: doc.Workload, explorer: doc.Explorer) -> dict[str, Plot]:
+        plots = {
+            "cases_found": self._cases_found(explorer.workloads[explorer.start]),
+            "lead": self._lead(workload),
+            "precision_recall": self._precision_recall(THIRD, 0),
+            "roc": self._roc(THIRD, 1, 0),
+            "roc_zoomed": self._roc(THIRD, min(1, 1.5 * self.fpr_interval[1]), 0),
+        }
+        curves = self.curves.values()
+        if reach := _corner(([1 - p for p in each.precision], each.recall) for each in curves):
+            plots["precision_recall_corner"] = self._precision_recall(HALF, 1 - reach)
+        if reach := _corner((each.fpr, each.recall) for each in curves):
+            plots["roc_corner"] = self._roc(HALF, reach, 1 - reach)
+        return plots
+
+    def _points_of_the_pair(self) -> dict[str, points.Point]:
+        return {name: self.points[name] for name in self.pair if name in self.points}
+
+    def _mark_workloads(self, plot: Plot) -> None:
+        operating = self._points_of_the_pair()
+        shared = points.shared_workload(list(operating.values()))
+        for name, point in list(operating.items())[: 1 if shared else 2]:
+            label = f"{count(point.alerts)} alert{'s' * (count(point.alerts) != '1')}"
+            plot.upright(point.alerts, label, INK if shared else self.pens[name].colour)
+
+    def _cases_found(self, workload: float) -> Plot:
+        operating, population = self._points_of_the_pair(), self.data.population
+        cases = self.prevalence * population
+        right = min(population, max([3 * workload, *(1.2 * p.alerts for p in operating.values())]))
+        lines = {}
+        for name in self.pair:
+            curve = self.curves[name]
+            found = [recall * cases for recall in curve.recall]
+            false_alerts = [fpr * (population - cases) for fpr in curve.fpr]
+            alerts = [tp + fp for tp, fp in zip(found, false_alerts, strict=True)]
+            lines[name] = _up_to(right, alerts, found)
+        top = max(found[-1] for _, found in lines.values())
+        plot = Plot(
+            WIDE,
+            chart_height(self.report),
+            Axis("Alerts reviewed, from the top of each model’s list", 0, right),
+            Axis("True cases found", 0, 1.2 * top or 1, format=_count_format(top)),
+        )
+        plot.line(BASELINE, [0, right], [0, right * self.prevalence])
+        self._mark_workloads(plot)
+        for name, (alerts, found) in lines.items():
+            plot.line(self.pens[name], alerts, found, name)
+        for name, point in operating.items():
+            plot.dot(self.pens[name], point.alerts, point.tp)
+        return plot
+
+    def _lead(self, section: doc.Workload) -> Plot:
+        featured = self.report.featured
+        workloads, lead = section.workloads, section.leads[featured]
+        ends = [(each.low or 0, each.high or 0) for each in lead.cases]
+        low, high = min(-1, *(e[0] for e in ends)), max(1, *(e[1] for e in ends))
+        marked = [point.alerts for point in self._points_of_the_pair().values() if point.alerts]
+        left, right = min(workloads + marked), max(workloads + marked)
+        steps = (1,) if right > 300 * left else (1, 3)
+        ticks = [step * 10.0**power for power in range(-30, 31) for step in steps]
+        x = Axis(
+            "Alerts reviewed (log scale)",
+            left,
+            right,
+            "log",
+            _count_format(right / 100),
+            [tick for tick in ticks if left <= tick <= right],
+        )
+        y = Axis(
+            "More true cases found by the candidate",
+            low * 1.05,
+            high + 0.35 * (high - low),
+            format=_count_format(high - low),
+        )
+        plot = Plot(WIDE, 200, x, y)
+        plot.band(self.pens[featured].colour, workloads, ends)
+        plot.line(ZERO, [left, right], [0, 0])
+        self._mark_workloads(plot)
+        for crossover in lead.crossovers[:1]:
+            plot.upright(crossover, f"crossover {count(crossover)}")
+        plot.line(self.pens[featured], workloads, [each.value for each in lead.cases], featured)
+        return plot
+
+    def _precision_recall(self, width: int, low: float) -> Plot:
+        title = "Precision, near the perfect corner" if low else "Precision"
+        plot = Plot(width, THIRD, _share("Recall", low), _share(title, low))
+        plot.line(BASELINE, [0, 1], [self.prevalence] * 2)
+        for name, curve in self.curves.items():
+            # Steps, as average precision counts them.
+            treads = zip(pairwise(curve.recall), curve.precision[1:], strict=True)
+            corners = dict.fromkeys((x, y) for xs, y in treads for x in xs)
+            plot.line(self.pens[name], [x for x, _ in corners], [y for _, y in corners], name)
+        for name, point in self.points.items():
+            if point.precision is not None:
+                plot.dot(self.pens[name], points.rates_at(point, self.data)[1], point.precision)
+        return plot
+
+    def _roc(self, width: int, right: float, low: float) -> Plot:
+        ticks = None if right == 1 or low else [0, right / 3, right / 1.5, right]
+        x = Axis("False-positive rate", 0, right, format=".2~r", ticks=ticks)
+        zoom = ", near the perfect corner" if low else ", zoomed in" if right < 1 else ""
+        plot = Plot(width, THIRD, x, _share(f"Recall{zoom}", low))
+        plot.band(GUIDE, self.fpr_interval, [(0, 1)] * 2)
+        plot.line(BASELINE, [0, right], [0, right])
+        for name, curve in self.curves.items():
+            plot.line(self.pens[name], *_up_to(right, curve.fpr, curve.recall), name)
+        for name, point in self.points.items():
+            plot.dot(self.pens[name], *points.rates_at(point, self.data))
+        return plot
+
+
+def _share(title: str, low: float) -> Axis:
+    return Axis(title, low, 1, format=".4~f")
+
+
+def _corner(curves: Iterable[tuple[list[float], list[float]]]) -> float | None:
+    """The side of a square that parts the near-perfect curves, given as errors and recalls."""
+    gaps = [
+        min(max(error, 1 - recall) for error, recall in zip(*curve, strict=True))
+        for curve in curves
+    ]
+    near = [gap for gap in gaps if gap <= NEAR_PERFECT]
+    if len(near) < 2 or not max(near):
+        return None
+    return rounded_up(max(0.002, 3 * max(near)))
+
+
+def _up_to(
+    right: float, xs: Sequence[float], ys: Sequence[float]
+) -> tuple[list[float], list[float]]:
+    """A line, ended exactly at the right edge."""
+    past = next((at for at, x in enumerate(xs) if x > right), None)
+    if past is None:
+        return list(xs), list(ys)
+    share = (right - xs[past - 1]) / (xs[past] - xs[past - 1])
+    return [*xs[:past], right], [*ys[:past], ys[past - 1] + share * (ys[past] - ys[past - 1])]
+
+
+def _count_format(largest: float) -> str:
+    return "~s" if largest >= 50_000 else ",~r"

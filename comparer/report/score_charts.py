@@ -1,0 +1,50 @@
+"""The charts of the scores' own values: their spread, their calibration and their net benefit."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from comparer.document import types as doc
+from comparer.phrasing import significant
+from comparer.report.pens import BASELINE, INK, ZERO, Pen
+from comparer.report.plots import HALF, WIDE, Axis, Plot
+
+
+def scores_by_class(scores: doc.Distribution, name: str, pen: Pen) -> Plot:
+    edges, top = scores.edges, max(scores.positives + scores.negatives)
+    x = Axis("Score", edges[0], edges[-1], format=".3~g")
+    y = Axis("Share of the class (square-root scale)", 0, 1.05 * top, "sqrt", ".1~p", _ticks(top))
+    plot = Plot(HALF, 150, x, y)
+    xs = [edge for pair in pairwise(edges) for edge in pair]
+    plot.band(INK, xs, [(0, share) for share in scores.negatives for _ in range(2)])
+    plot.line(pen, xs, [share for share in scores.positives for _ in range(2)], name)
+    return plot
+
+
+def reliability(section: doc.Calibration, pens: dict[str, Pen]) -> Plot:
+    models = {name: section.models[name] for name in pens if name in section.models}
+    top = min(1, 1.1 * max(max(each.predicted + each.observed) for each in models.values()))
+    axis = Axis("Mean score (square-root scale)", 0, top, "sqrt", ticks=_ticks(top))
+    plot = Plot(HALF, 200, axis, replace(axis, title="Share that are true cases"))
+    plot.line(BASELINE, [0, top], [0, top])
+    for name, each in models.items():
+        plot.line(pens[name], each.predicted, each.observed, name)
+    return plot
+
+
+def decision_curve(
+    curve: doc.DecisionCurve, break_even: float, prevalence: float, pens: dict[str, Pen]
+) -> Plot:
+    x = Axis("Flag at this probability or more", 0, curve.risks[-1])
+    y = Axis("Net benefit per row", -0.25 * prevalence, 1.2 * prevalence, format=".2~r")
+    plot = Plot(WIDE, 200, x, y)
+    plot.line(ZERO, [0, curve.risks[-1]], [0, 0])
+    plot.line(BASELINE, curve.risks, curve.flag_all)
+    plot.upright(break_even, "break-even")
+    for name in (name for name in pens if name in curve.net_benefit):
+        plot.line(pens[name], curve.risks, curve.net_benefit[name], name)
+    return plot
+
+
+def _ticks(top: float) -> list[float]:
+    """About evenly spaced on a square-root scale."""
+    return [0, *(significant(top * share, 1) for share in (0.05, 0.25, 0.65))]
