@@ -68,6 +68,8 @@ def count(value: float | None) -> str:
     """Cases. Ties and weights make fractions of them, which only small counts show."""
     if value is None:
         return UNDEFINED
+    if 1e-9 < abs(value) < 0.05:  # never a false 0
+        return decimal(value, 1)
     text = f"{abs(value):,.{int(abs(value) < 10)}f}".removesuffix(".0")
     return MINUS + text if value < 0 and text != "0" else text
 
@@ -90,8 +92,8 @@ def percent(value: float | None) -> str:
 
 
 def exact(value: float | str | None) -> str:
-    """A setting or a threshold, in full."""
-    return UNDEFINED if value is None else f"{float(value):.15g}"
+    """A setting or a threshold, in the fewest digits that give the same number back."""
+    return UNDEFINED if value is None else repr(float(value)).removesuffix(".0")
 
 
 def p_value(value: float | None) -> str:

@@ -1,14 +1,15 @@
 """From a study to a result."""
 
 from collections.abc import Callable
+from functools import partial
 
-from comparer.analysis.comparison import conclude
-from comparer.analysis.deciders import checked
-from comparer.analysis.evaluation import evaluate
-from comparer.analysis.judging import Judge
-from comparer.analysis.reporting import explain
-from comparer.analysis.table import ScoreTable
+from comparer.decide import doubts
+from comparer.decide.judging import Review
+from comparer.document.build import build_comparison
+from comparer.document.build_report import build_report
 from comparer.inputs.study.study import Study
+from comparer.measure.measurement import measure
+from comparer.measure.plan import make_plan
 from comparer.options.settings import Settings
 from comparer.progress import SILENT, Progress
 from comparer.report.outputs import check_outputs
@@ -17,13 +18,17 @@ from comparer.result import Result
 
 def run(read: Callable[[], Study], settings: Settings, progress: Progress = SILENT) -> Result:
     """Whatever can be refused without the data is refused before it is read."""
-    settings = checked(settings)
+    plan = make_plan(settings)
     check_outputs(settings.output, settings)
     progress.stage("Reading")
-    judge = Judge(evaluate(ScoreTable.of(read()), settings, progress))
+    study = read()
+    doubts.check_reference(study, settings)
+    measurement = measure(study, plan, progress)
     progress.stage("Judging")
-    comparison = conclude(judge)
-    result = Result(comparison, lambda: explain(judge, comparison), settings)
+    review = Review(measurement)
+    doubts.check_review(review)
+    comparison = build_comparison(review)
+    result = Result(comparison, partial(build_report, review, comparison, progress), plan.settings)
     if settings.output:
         result.save(*settings.output)
     return result

@@ -49,18 +49,36 @@ def at_budget(labels, scores, weights, rows):
     return _first_point(curve(labels, scores, weights), lambda fp, tp: fp + tp, rows)
 
 
-def at_recall(labels, scores, weights, recall):
+def matching_recall(labels, scores, weights, recall):
     """For whole weights: a part of a case cannot be found."""
     cases = math.ceil(recall * weights[labels].sum() - 1e-9)
     return _first_point(curve(labels, scores, weights), lambda _, tp: tp, cases)
 
 
+def at_recall(labels, scores, weights, recall):
+    cases = recall * weights[labels].sum() - 1e-9
+    return next(point for point in curve(labels, scores, weights) if point[1] >= cases)
+
+
 def at_fpr(labels, scores, weights, rate):
-    allowed = math.floor(rate * weights[~labels].sum() + 1e-9)
-    backwards = curve(labels, scores, weights)[::-1]
-    if backwards[0][0] <= allowed:
-        return backwards[0]
-    return _first_point(backwards, lambda fp, _: -fp, -allowed)
+    allowed = rate * weights[~labels].sum() + 1e-9
+    return [point for point in curve(labels, scores, weights) if point[0] <= allowed][-1]
+
+
+def ks(labels, scores, weights):
+    points = np.array(curve(labels, scores, weights))
+    return max(recall - fpr for fpr, recall in points / points[-1])
+
+
+def from_counts(labels, weights, fp, tp):
+    fn, tn = weights[labels].sum() - tp, weights[~labels].sum() - fp
+    product = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+    return {
+        "specificity": tn / (tn + fp),
+        "npv": tn / (tn + fn),
+        "f1": 2 * tp / (2 * tp + fp + fn),
+        "mcc": (tp * tn - fp * fn) / math.sqrt(product) if product else math.nan,
+    }
 
 
 def at_threshold(labels, scores, weights, threshold):

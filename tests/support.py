@@ -9,6 +9,11 @@ import pandas as pd
 import pytest
 
 import comparer
+from comparer.decide.judging import Review
+from comparer.inputs.study.study import Cases, Fold, Study, Task
+from comparer.measure.measurement import measure
+from comparer.measure.plan import make_plan
+from comparer.options.config import make_settings
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "sample_runs"
@@ -25,6 +30,21 @@ def simulate(rows=2000, prevalence=0.1, seed=0, **gains):
         for name, gain in (gains or {"old": 1.5, "new": 2.2}).items()
     }
     return labels.astype(int), scores
+
+
+def study_of(labels, scores, weights=None, clusters=None):
+    """One ranking for each model, with the rows as they are."""
+    rows, positives = len(labels), int(labels.sum())
+    units = np.arange(rows) if clusters is None else clusters
+    cases = Cases(labels.astype(bool), units.astype(np.int32), weights)
+    fold = Fold("", cases, {name: [values] for name, values in scores.items()})
+    runs = {name: [name] for name in scores}
+    task = Task("", [fold], rows, positives)
+    return Study([task], runs, next(iter(scores)), rows, positives, clusters is not None)
+
+
+def review_of(study, **options):
+    return Review(measure(study, make_plan(make_settings(options)), for_charts=False))
 
 
 def write_models(labels, scores, **other_columns):

@@ -1,13 +1,17 @@
 """Result JSON: its schema, and reading it back."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from comparer.document.types import SCHEMA, Report
+from comparer.document.types import SCHEMA, Report, Traits
 from comparer.errors import ComparerError
+
+# The first release stored no traits. These are its metrics that are not shares to be raised.
+FIRST_TRAITS = {"false_alerts_per_1000": Traits(-1, False), "expected_cost": Traits(-1, False)}
 
 
 def json_schema() -> dict[str, Any]:
@@ -26,8 +30,30 @@ def read_report(path: Path) -> Report:
             f"{path}: saved by a later release (schema {schema}). Upgrade comparer."
         )
     try:
-        return TypeAdapter(Report).validate_python(stored)
+        return _with_later_fields(TypeAdapter(Report).validate_python(stored))
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise ComparerError(f"{path}: not a comparer result ({where}: {first['msg']}).") from None
+
+
+def _with_later_fields(report: Report) -> Report:
+    """Fills in what the first release left to its writers."""
+    if report.rule.traits:
+        return report
+    traits = {key: FIRST_TRAITS.get(key, Traits(1, True)) for key in report.rule.labels}
+    comparisons = [
+        replace(
+            each,
+            passes=each.candidate not in report.gate.misses
+            if report.gate
+            else each.outcome not in ("worse", "mixed"),
+            guards=[replace(guard, blocks=guard.shown_worse) for guard in each.guards],
+        )
+        for each in report.comparisons
+    ]
+    data = report.data
+    data = replace(data, clustered=data.units != data.rows, weighted=data.population != data.rows)
+    return replace(
+        report, data=data, rule=replace(report.rule, traits=traits), comparisons=comparisons
+    )

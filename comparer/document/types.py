@@ -4,7 +4,7 @@ Stored results must keep opening: add fields with defaults, and change nothing e
 raising SCHEMA and migrating in `load.py`. In sentences, users' text stands between backticks.
 """
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Literal
 
 SCHEMA = 1
@@ -126,22 +126,32 @@ class Threshold:
     value: Score
     low: Score | None
     high: Score | None
+    alerts: float | None = None
+    """How many rows score that or more."""
     tied: float | None = None
     """Where a budget ends among equal scores: how many rows have the lowest score flagged."""
     take: float | None = None
     """How many of those the budget has room for."""
 
 
-@dataclass(frozen=True)
-class Metrics:
+class Metrics(dict[str, Estimate]):
+    """By key, or as attributes. One that the operating point does not give is absent, or None."""
+
     roc_auc: Area
     average_precision: AveragePrecision
     partial_auc: PartialArea
-    precision: Estimate | None = None
-    recall: Estimate | None = None
-    false_alerts_per_1000: Estimate | None = None
-    precision_at_reference_recall: Estimate | None = None
-    expected_cost: Estimate | None = None
+
+    def __getattr__(self, key: str) -> Estimate | None:
+        if key.startswith("_"):
+            raise AttributeError(key)
+        return self.get(key)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: Any, handler: Any) -> Any:
+        from pydantic_core import core_schema
+
+        by_key = handler(dict[str, PartialArea | AveragePrecision | Area | Estimate])
+        return core_schema.no_info_after_validator_function(cls, by_key)
 
 
 @dataclass(frozen=True)
@@ -228,7 +238,7 @@ class Rule:
     labels: dict[str, str]
     """The metrics to show, in order, each with its name in prose."""
     traits: dict[str, Traits] = field(default_factory=dict)
-    """For every metric in the result."""
+    """By metric."""
     guard_margin: float | None = None
     scope: str = ""
     """What the verdict is about: these fitted models, or the way that they are trained."""
@@ -395,6 +405,8 @@ class Period:
     compared: dict[str, dict[str, Difference]] = field(default_factory=dict)
     """By candidate, then by each of the section's `metrics`, as in a slice."""
     worse: dict[str, list[str]] = field(default_factory=dict)
+    prevalence_shifts: bool = False
+    """Whether its prevalence is far from the overall one, and beyond chance."""
 
 
 @dataclass(frozen=True)
@@ -418,6 +430,8 @@ class Calibrated:
     predicted: list[float]
     observed: list[float]
     differences: dict[str, Difference]
+    worst_bin: int | None = None
+    """The one furthest beyond chance."""
 
 
 @dataclass(frozen=True)
@@ -473,20 +487,20 @@ class Record:
     created: str | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Sections:
     """Those that describe one ranking are null over several runs, folds or tasks."""
 
-    curves: Curves
-    workload: Workload
-    explorer: Explorer
-    changes: Changes | None
+    curves: Curves | None = None
+    workload: Workload | None = None
+    explorer: Explorer | None = None
+    changes: Changes | None = None
     slices: list[Slices]
     periods: Periods | None
-    calibration: Calibration | None
-    distributions: Distributions
-    cost: Cost | None
-    restated: Restated | None
+    calibration: Calibration | None = None
+    distributions: Distributions | None = None
+    cost: Cost | None = None
+    restated: Restated | None = None
     record: Record
 
 
@@ -499,13 +513,14 @@ class Report(Comparison):
 
 
 def as_json(report: Report) -> dict[str, Any]:
-    """Plain dicts and lists. Metrics that need an operating point are absent without one."""
-    return asdict(
-        report,
-        dict_factory=lambda pairs: {
-            key: value for key, value in pairs if value is not None or key not in _AT_A_CUT
-        },
-    )
+    plain: dict[str, Any] = _plain(report)
+    return plain
 
 
-_AT_A_CUT = {field.name for field in fields(Metrics) if field.default is None}
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, dict) or is_dataclass(value):
+        members = value if isinstance(value, dict) else vars(value)
+        return {key: _plain(each) for key, each in members.items()}
+    return value

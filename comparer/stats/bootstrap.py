@@ -1,37 +1,44 @@
 """Runs the kernels over all resamples, in threads.
 
-Every result has a last axis of "lanes": lane 0 is the data as it is, the rest are resamples.
+Every result has a last axis of "lanes". Lane 0 is the data as it is. The next lanes resample the
+units and, where there are periods, the last ones resample whole periods.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from comparer.arrays import Floats, Ints, in_threads, thread_count
+from comparer.arrays import Bools, Floats, Ints, in_threads, thread_count
 from comparer.progress import SILENT, Progress
 from comparer.stats import kernels
 from comparer.stats.ranking import Ranking, Sample
 
 # Draws between returns to Python, where progress is reported and Ctrl-C is seen.
-DRAWS_PER_STRETCH = 2**29
+DRAWS_PER_CHUNK = 2**29
 DRAWS_WORTH_THREADS = 2**22
 # A block's state fits the first-level cache, and its width the vector registers.
 WIDEST_BLOCK, VECTOR, CACHE_LINE = 256, 32, 64
 
+_Result = TypeVar("_Result")
+
 
 @dataclass(frozen=True)
-class Cut:
-    """The point of the curve at which a count (kernels.BY_...) meets a target, in each lane."""
+class Target:
+    """A count (kernels.BY_...) for the sweep to reach, in each lane."""
 
     kind: int
-    target: Floats
+    amount: Floats
+    whole_ties: bool = False
+    """Otherwise the tie that holds the target counts pro rata."""
 
 
 @dataclass(frozen=True)
-class Point:
+class Reached:
+    """Where the sweep stood when it met a target."""
+
     tp: Floats
     fp: Floats
     misordered: Floats
@@ -47,9 +54,46 @@ class Point:
 
 @dataclass(frozen=True)
 class Swept:
-    end: Point
+    end: Reached
     precision_sum: Floats
-    points: list[Point]
+    widest_gap: Floats
+    """The most by which the cases found exceed a random ranking's, at as many false alerts."""
+    reached: list[Reached]
+
+
+class _Block(NamedTuple):
+    """The lanes that one call of a kernel works on."""
+
+    lanes: slice
+    by_period: bool
+
+    @property
+    def width(self) -> int:
+        return int(self.lanes.stop - self.lanes.start)
+
+
+class _TallyState(NamedTuple):
+    """The tally's arguments that belong to a block, in the kernel's order."""
+
+    salts: Ints
+    drawn: Ints
+    counts: Floats
+    sums: Floats
+
+
+class _SweepState(NamedTuple):
+    """The sweep's arguments that belong to a block, in the kernel's order."""
+
+    salts: Ints
+    negative_scale: Floats
+    class_ratio: Floats
+    kinds: Ints
+    whole_ties: Bools
+    targets: Floats
+    pending: Ints
+    pending_since: Ints
+    state: Floats
+    found: Floats
 
 
 @dataclass(frozen=True)
@@ -57,104 +101,159 @@ class Bootstrap:
     resamples: int
     seed: int
     progress: Progress = SILENT
+    period_resamples: int = 0
+
+    @property
+    def lanes(self) -> int:
+        return 1 + self.resamples + self.period_resamples
 
     @cached_property
     def salts(self) -> Ints:
-        raw = np.random.PCG64(self.seed).random_raw(self.resamples + 1)
+        raw = np.random.PCG64(self.seed).random_raw(self.lanes)
         salts = np.array([raw >> 32 | 1, raw >> 16, raw]).astype(np.int16)
         salts[:, 0] = 0
         return salts
 
-    def tally(self, units: Ints, values: Callable[[slice], Sequence[Floats]]) -> Floats:
+    def tally(self, sample: Sample, values: Callable[[slice], Sequence[Floats]]) -> Floats:
         """Sums as [column, lane]; `values` gives the columns for a range of rows."""
         kernel, columns = kernels.tally(), len(values(slice(0)))
-        blocks = [
-            (
-                _lanes(self.salts, lanes),
-                _aligned(np.zeros(width, np.int16)),
-                _aligned(np.zeros((kernels.ROWS_AT_ONCE, width))),
-                _aligned(np.zeros((columns, width))),
+        states = [
+            _TallyState(
+                salts=_aligned(self.salts[:, block.lanes]),
+                drawn=_aligned(np.zeros(block.width, np.int16)),
+                counts=_aligned(np.zeros((kernels.ROWS_AT_ONCE, block.width))),
+                sums=_aligned(np.zeros((columns, block.width))),
             )
-            for lanes, width in self._blocks()
+            for block in self._blocks
         ]
-        for rows in self._stretches(len(units)):
-            padding = (0, -len(units[rows]) % kernels.ROWS_AT_ONCE)
-            padded = np.pad(units[rows], padding), np.pad(values(rows), ((0, 0), padding))
-            self._run(kernel, padded, blocks)
-        return _joined(block[-1] for block in blocks)
+
+        def add(rows: slice) -> None:
+            count = len(sample.units[rows])
+            padding = (0, -count % kernels.ROWS_AT_ONCE)
+            units = [np.pad(each, padding) for each in _units_and_periods(sample, rows)]
+            padded = np.pad(values(rows), ((0, 0), padding))
+            self._run(
+                lambda block, state: kernel(units[block.by_period], padded, *state), states, count
+            )
+
+        for rows in self._chunks(len(sample.units)):
+            add(rows)
+        return _joined(state.sums for state in states)
 
     def totals(self, sample: Sample) -> tuple[Floats, Floats]:
         """The weight of the positives, and of the negatives: one step that never ends."""
-        marks = sample.positive.view(np.uint8)
-        state, _ = self._walk(sample, None, marks, np.ones(self.resamples + 1), [])
+        marks, ones = sample.positive.view(np.uint8), np.ones(self.lanes)
+        state, _ = self._walk(sample, None, marks, ones, ones, [])
         return state[kernels.STEP_TP], state[kernels.STEP_FP]
 
     def sweep(
-        self, sample: Sample, ranking: Ranking, negative_scale: Floats, cuts: Sequence[Cut]
+        self,
+        sample: Sample,
+        ranking: Ranking,
+        negative_scale: Floats,
+        class_ratio: Floats,
+        targets: Sequence[Target],
     ) -> Swept:
-        state, found = self._walk(sample, ranking.order, ranking.marks, negative_scale, cuts)
-        end = np.vstack([state[: kernels.POSITION], np.full(state.shape[1], len(ranking.order))])
-        points = [Point(*np.where(np.isnan(point), end, point)) for point in found]
-        return Swept(Point(*end), state[kernels.PRECISION_SUM], points)
+        """`class_ratio` is the positives' weight over the negatives'."""
+        state, found = self._walk(
+            sample, ranking.order, ranking.marks, negative_scale, class_ratio, targets
+        )
+        end = np.vstack([state[: kernels.POSITION], np.full(self.lanes, len(ranking.order))])
+        reached = [Reached(*np.where(np.isnan(each), end, each)) for each in found]
+        return Swept(
+            Reached(*end), state[kernels.PRECISION_SUM], state[kernels.WIDEST_GAP], reached
+        )
 
     def _walk(
-        self, sample: Sample, order: Ints | None, marks: Ints, scale: Floats, cuts: Sequence[Cut]
+        self,
+        sample: Sample,
+        order: Ints | None,
+        marks: Ints,
+        negative_scale: Floats,
+        class_ratio: Floats,
+        targets: Sequence[Target],
     ) -> tuple[Floats, Floats]:
-        """The kernel's last state, and what it recorded at each cut that it reached."""
-        kernel, all_lanes = kernels.sweep(), self.resamples + 1
-        kinds = np.array([cut.kind for cut in cuts], dtype=np.int64)
-        targets = np.array([cut.target for cut in cuts]).reshape(len(cuts), all_lanes)
-        start = np.zeros((kernels.STATE_ROWS, all_lanes))
+        """The kernel's last state, and what it recorded at each target that it reached."""
+        kernel = kernels.sweep()
+        kinds = np.array([target.kind for target in targets], dtype=np.int64)
+        whole_ties = np.array([target.whole_ties for target in targets], dtype=bool)
+        amounts = np.array([target.amount for target in targets]).reshape(len(targets), self.lanes)
+        start = np.zeros((kernels.STATE_ROWS, self.lanes))
         for kind in (kernels.BY_TP, kernels.BY_FP, kernels.BY_FLAGGED):
-            start[kernels.NEXT_TP + kind] = targets[kinds == kind].min(axis=0, initial=np.inf)
-        blocks = [
-            (
-                _lanes(self.salts, lanes),
-                _lanes(scale, lanes),
-                kinds,
-                _lanes(targets, lanes),
-                _aligned(np.zeros((2, width), np.int16)),
-                _aligned(np.full(2, -1)),
-                _lanes(start, lanes),
-                np.full((len(cuts), 4, width), np.nan),
+            start[kernels.NEXT_TP + kind] = amounts[kinds == kind].min(axis=0, initial=np.inf)
+        states = [
+            _SweepState(
+                salts=_aligned(self.salts[:, block.lanes]),
+                negative_scale=negative_scale[block.lanes],
+                class_ratio=class_ratio[block.lanes],
+                kinds=kinds,
+                whole_ties=whole_ties,
+                targets=amounts[:, block.lanes].copy(),
+                pending=_aligned(np.zeros((2, block.width), np.int16)),
+                pending_since=_aligned(np.full(2, -1)),
+                state=_aligned(start[:, block.lanes]),
+                found=np.full((len(targets), 4, block.width), np.nan),
             )
-            for lanes, width in self._blocks()
+            for block in self._blocks
         ]
-        step_start = 0
-        for places in self._stretches(len(marks)):
-            rows = np.arange(*places.indices(len(marks))) if order is None else order[places]
-            data = (sample.units[rows], marks[places], sample.weights_at(rows))
-            step_start = self._run(kernel, (*data, places.start, step_start), blocks)[0]
-        return _joined(each[-2] for each in blocks), _joined(each[-1] for each in blocks)
 
-    def _blocks(self) -> list[tuple[slice, int]]:
-        lanes, threads = self.resamples + 1, thread_count()
-        blocks = -(-lanes // (WIDEST_BLOCK * threads)) * threads
-        width = -(-lanes // (blocks * VECTOR)) * VECTOR
-        return [(slice(at, at + width), min(width, lanes - at)) for at in range(0, lanes, width)]
+        def walk(places: slice, step_start: int) -> int:
+            rows = places if order is None else order[places]
+            units = _units_and_periods(sample, rows)
+            chunk = (marks[places], _writable(sample.weights_at(rows)), places.start, step_start)
+            starts: list[int] = self._run(
+                lambda block, state: kernel(units[block.by_period], *chunk, *state),
+                states,
+                len(units[0]),
+            )
+            return starts[0]
 
-    def _stretches(self, rows: int) -> list[slice]:
-        size = min(2**20, DRAWS_PER_STRETCH // (self.resamples + 1))
+        open_step = 0
+        for places in self._chunks(len(marks)):
+            open_step = walk(places, open_step)
+        return _joined(each.state for each in states), _joined(each.found for each in states)
+
+    @cached_property
+    def _blocks(self) -> list[_Block]:
+        threads, first_by_period = thread_count(), 1 + self.resamples
+        blocks = []
+        for start, stop in ((0, first_by_period), (first_by_period, self.lanes)):
+            if lanes := stop - start:
+                count = -(-lanes // (WIDEST_BLOCK * threads)) * threads
+                width = -(-lanes // (count * VECTOR)) * VECTOR
+                blocks += [
+                    _Block(slice(at, min(at + width, stop)), by_period=start > 0)
+                    for at in range(start, stop, width)
+                ]
+        return blocks
+
+    def _chunks(self, rows: int) -> list[slice]:
+        size = min(2**20, DRAWS_PER_CHUNK // self.lanes)
         return [slice(start, start + size) for start in range(0, rows, size)]
 
     def _run(
-        self, kernel: Callable[..., Any], data: tuple[Any, ...], blocks: Sequence[tuple[Any, ...]]
-    ) -> list[Any]:
-        rows = len(data[0])
+        self, work: Callable[[_Block, Any], _Result], states: Sequence[Any], rows: int
+    ) -> list[_Result]:
+        jobs = list(zip(self._blocks, states, strict=True))
         if rows * self.resamples < DRAWS_WORTH_THREADS or thread_count() == 1:
-            results = [kernel(*data, *block) for block in blocks]
+            results = [work(*job) for job in jobs]
         else:
-            results = in_threads(lambda block: kernel(*data, *block), blocks)
+            results = in_threads(lambda job: work(*job), jobs)
         self.progress.advance(rows)
         return results
 
 
+def _units_and_periods(sample: Sample, rows: Ints | slice) -> list[Ints]:
+    return [_writable(each[rows]) for each in (sample.units, sample.periods) if each is not None]
+
+
+def _writable(array: Any) -> Any:
+    """As the kernels' signatures demand. Arrow's arrays are not."""
+    return np.require(array, requirements=["C", "W"])
+
+
 def _joined(blocks: Iterable[Floats]) -> Floats:
     return np.concatenate(list(blocks), axis=-1)
-
-
-def _lanes(array: Any, lanes: slice) -> Any:
-    return _aligned(array[..., lanes])
 
 
 def _aligned(array: Any) -> Any:

@@ -3,19 +3,20 @@
 docs/method.md gives the reasons, and the simulation that chose the constants.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 from scipy import special
 
-from comparer.arrays import Floats
+from comparer.arrays import Bools, Floats
+from comparer.stats.variation import Design, Variance, variance_of
 
 # The unseen case's mean weight. Half a case is Jeffreys' prior; a difference splits it between
 # the two models.
 UNSEEN_ALONE, UNSEEN_IN_DIFFERENCE = 0.5, 0.25
-POWER = 0.8
 # Sums of weights carry rounding errors, which must not pass for a difference.
 NEGLIGIBLE = 1e-13
 
@@ -30,67 +31,104 @@ class Resampled:
     lanes: Floats
     cases_down: float
     cases_up: float
-    floor: float = 0.0
-    ceiling: float = 1.0
-    most: float = 1.0
+    floor: float = -math.inf
+    ceiling: float = math.inf
+    least: float = -math.inf
+    most: float = math.inf
+    cases_alone: float = math.inf
+    """Replaces `cases_down`, if fewer, for one model: a case that all miss moves no difference."""
+    jumps: bool = False
+    """Whether resamples fall into clumps, whose mean is no sign of bias."""
+    repeats: Floats | None = None
+    """Where it is a mean over runs or folds: each of them, as [repeat, lane]."""
 
     @property
     def value(self) -> float:
         return float(self.lanes[0])
 
-    def moved(self, unseen: Floats) -> tuple[Floats, Floats]:
-        """The resamples, centred on the estimate, with the unseen case against and in favour."""
-        draws = self.lanes[1:]
-        if (defined := ~np.isnan(draws)).any():
-            draws = draws + (self.value - draws[defined].mean())
-        down = unseen / (self.cases_down + unseen) * np.minimum(self.floor - draws, 0)
-        up = unseen / (self.cases_up + unseen) * np.maximum(self.ceiling - draws, 0)
-        return draws + down, draws + up
+    @property
+    def by_repeat(self) -> Floats:
+        return self.lanes[None] if self.repeats is None else self.repeats
+
+    def within(self, least: float, most: float) -> "Resampled":
+        """Sums of weights can overshoot a bound by a rounding error."""
+        least, most = max(least, self.least), min(most, self.most)
+        return replace(
+            self,
+            lanes=self.lanes.clip(least, most),
+            floor=max(self.floor, least),
+            ceiling=min(self.ceiling, most),
+            least=least,
+            most=most,
+        )
+
+    def falling_by(self, share: float) -> "Resampled":
+        """With an unseen case that can fall short of the best by that share of the range."""
+        return replace(self, floor=min(self.floor, self.most - share * (self.most - self.least)))
 
 
 @dataclass(frozen=True)
 class Interval:
     value: float
-    low: float
-    high: float
-    p_value: float = np.nan
+    low: float = math.nan
+    high: float = math.nan
+    p_value: float = math.nan
     undefined: int = 0
     other_seeds: tuple[tuple[float, float], ...] = ()
     """The widest and the narrowest ends that another seed might give."""
+    standard: tuple[float, float] = (math.nan, math.nan)
+    """The plain percentile interval."""
+    variance: Variance | None = None
+    student: float = 1.0
+    """How much wider it is for having few degrees of freedom."""
 
 
 @dataclass(frozen=True)
-class Intervals:
+class Inference:
+    """Turns resamples into intervals.
+
+    A `widening` multiplies the normal quantile, so that a family of intervals holds at once.
+    """
+
     confidence: float
     seed: int
-    units: float
-    """The effective number of units in the smaller class."""
+    design: Design
 
-    def of(self, metric: Resampled) -> Interval:
-        down, up = metric.moved(_unseen(UNSEEN_ALONE, len(metric.lanes) - 1, self.seed))
-        return self._percentiles(metric.value, down, up, 1.0, (0.0, metric.most))
+    def interval(self, metric: Resampled, widening: float = 1.0) -> Interval:
+        alone = replace(metric, cases_down=min(metric.cases_down, metric.cases_alone))
+        down, up = self._with_unseen_case(alone, UNSEEN_ALONE)
+        variance = variance_of(metric.lanes, [metric.by_repeat], self.design)
+        bounds = (metric.least, metric.most)
+        return self._percentiles(metric.lanes, down, up, variance, widening, bounds)
 
-    def of_difference(
-        self, candidate: Resampled, reference: Resampled, stretch: float = 1.0, alike: bool = False
+    def difference(
+        self,
+        new: Resampled,
+        old: Resampled,
+        widening: float = 1.0,
+        alike: bool = False,
+        lender: Resampled | None = None,
     ) -> Interval:
-        """`alike` models order every row the same way, and so would an unseen one."""
+        """`alike` models treat every row the same way, and so would an unseen one."""
+        lanes = new.lanes - old.lanes
         if alike:
-            down = up = (candidate.lanes - reference.lanes)[1:]
+            down = up = self.design.draws(lanes)
         else:
-            unseen = _unseen(UNSEEN_IN_DIFFERENCE, len(candidate.lanes) - 1, self.seed)
-            new_down, new_up = candidate.moved(unseen)
-            old_down, old_up = reference.moved(unseen)
+            new_down, new_up = self._with_unseen_case(new, UNSEEN_IN_DIFFERENCE)
+            old_down, old_up = self._with_unseen_case(old, UNSEEN_IN_DIFFERENCE)
             down, up = new_down - old_up, new_up - old_down
-        bounds = (-candidate.most, candidate.most)
-        return self._percentiles(candidate.value - reference.value, down, up, stretch, bounds)
+        repeats = [new.by_repeat, old.by_repeat]
+        variance = variance_of(lanes, repeats, self.design, lender.repeats if lender else None)
+        bounds = (new.least - old.most, new.most - old.least)
+        return self._percentiles(lanes, down, up, variance, widening, bounds)
 
-    def stretch_for_family(self, differences: Sequence[Floats]) -> float:
-        """Max-T: how much wider these differences' intervals must be to hold all at once."""
+    def widening_for_related(self, differences: Sequence[Floats]) -> float:
+        """Max-T, for differences on the same rows."""
         if len(differences) < 2:
             return 1.0
         deviations = []
         for lanes in differences:
-            draws = lanes[1:]
+            draws = self.design.draws(lanes)
             defined = draws[~np.isnan(draws)]
             if len(defined) > 1 and (spread := defined.std()) > NEGLIGIBLE:
                 deviations.append(np.nan_to_num(np.abs(draws - defined.mean()) / spread))
@@ -100,33 +138,46 @@ class Intervals:
         alone = np.quantile(deviations, self.confidence, axis=1).mean()
         return max(1.0, float(together / alone)) if alone else 1.0
 
-    def stretch_for_independent(self, comparisons: int) -> float:
-        """Bonferroni's widening, for slices that share no rows."""
-        return float(special.ndtri(self._tail / max(comparisons, 1)) / special.ndtri(self._tail))
-
-    def growth_to_clear(self, reach: float, distance: float, stretch: float = 1.0) -> float:
-        """How many times the data would pull an interval's reach clear of a distance, at POWER."""
-        critical = -special.ndtri(self._tail) * stretch
-        return float((reach / distance * (1 + special.ndtri(POWER) / critical)) ** 2)
-
-    @property
-    def _tail(self) -> float:
-        return (1 - self.confidence) / 2
+    def _with_unseen_case(self, metric: Resampled, mean: float) -> tuple[Floats, Floats]:
+        """The resamples, centred on the estimate, with the unseen case against and in favour."""
+        draws, unseen = (
+            self.design.draws(metric.lanes),
+            _unseen(mean, self.design.resamples, self.seed),
+        )
+        defined = draws[~np.isnan(draws)]
+        shift = metric.value - defined.mean() if len(defined) else 0.0
+        down = draws + (min(shift, 0) if metric.jumps else shift)
+        up = draws + (max(shift, 0) if metric.jumps else shift)
+        down += unseen / (metric.cases_down + unseen) * np.minimum(metric.floor - down, 0)
+        up += unseen / (metric.cases_up + unseen) * np.maximum(metric.ceiling - up, 0)
+        return down, up
 
     def _percentiles(
-        self, value: float, down: Floats, up: Floats, stretch: float, bounds: tuple[float, float]
+        self,
+        lanes: Floats,
+        down: Floats,
+        up: Floats,
+        variance: Variance,
+        widening: float,
+        bounds: tuple[float, float],
     ) -> Interval:
-        defined = ~np.isnan(down)
+        value, defined = float(lanes[0]), ~np.isnan(down)
         kept, undefined = int(defined.sum()), int((~defined).sum())
-        place = int((kept + 1) * self._tail + 1e-9)
-        if np.isnan(value):
-            return Interval(value, np.nan, np.nan, undefined=undefined)
+        place = int((kept + 1) * (1 - self.confidence) / 2 + 1e-9)
+        if math.isnan(value):
+            return Interval(value, undefined=undefined)
         if place < 1:
             return Interval(value, *bounds, 1.0, undefined)
 
-        stretch *= special.stdtrit(max(self.units - 1, 1), self._tail) / special.ndtri(self._tail)
+        draws = self.design.draws(lanes)[defined]
+        normal = critical_value(self.confidence) * widening
+        student = -float(special.stdtrit(variance.freedom, float(special.ndtr(-normal)))) / normal
+        other_variation = self._beyond_resampling(draws, variance, defined)
         lows, highs = (
-            np.sort(value + stretch * (side[defined] - value)).clip(*bounds) for side in (down, up)
+            np.sort(value + widening * student * (side[defined] + other_variation - value)).clip(
+                *bounds
+            )
+            for side in (down, up)
         )
         for side in (lows, highs):
             side[np.abs(side) < NEGLIGIBLE] = 0
@@ -139,17 +190,58 @@ class Intervals:
 
         # The same order statistics give the p-value, so that the two cannot disagree.
         beyond_zero = min(int((lows <= 0).sum()), int((highs >= 0).sum()))
-        p_value = min(1.0, 2 * (beyond_zero + 1) / (kept + 1))
         noise = round(2.5 * place**0.5)
-        other_seeds = (ends(place - noise), ends(place + noise))
-        return Interval(value, *ends(place), p_value, undefined, other_seeds)
+        draws.sort()
+        draws[np.abs(draws) < NEGLIGIBLE] = 0
+        return Interval(
+            value,
+            *ends(place),
+            p_value=min(1.0, 2 * (beyond_zero + 1) / (kept + 1)),
+            undefined=undefined,
+            other_seeds=(ends(place - noise), ends(place + noise)),
+            standard=(float(draws[place - 1]), float(draws[-place])),
+            variance=variance,
+            student=student,
+        )
+
+    def _beyond_resampling(
+        self, draws: Floats, variance: Variance, defined: Bools
+    ) -> Floats | float:
+        """What to add to the resamples, so that they vary as much as all sources together."""
+        missing = variance.total - variance.resampled
+        if missing > 0:
+            return np.asarray(
+                math.sqrt(missing) * _normal(self.design.resamples, self.seed)[defined]
+            )
+        if missing < 0:
+            return np.asarray(
+                (draws - draws.mean()) * (math.sqrt(variance.total / variance.resampled) - 1)
+            )
+        return 0.0
+
+
+def critical_value(confidence: float) -> float:
+    return -float(special.ndtri((1 - confidence) / 2))
+
+
+def widening_for_many(comparisons: int, confidence: float) -> float:
+    """Bonferroni's."""
+    return critical_value(1 - (1 - confidence) / max(comparisons, 1)) / critical_value(confidence)
+
+
+def _shuffled(quantiles: Floats, seed: int, stream: int) -> Floats:
+    return quantiles[np.argsort(np.random.PCG64([seed, stream]).random_raw(len(quantiles)))]
 
 
 @lru_cache(maxsize=8)
 def _unseen(mean: float, resamples: int, seed: int) -> Floats:
     """Gamma weights: evenly spaced quantiles, in an order that the seed fixes."""
-    order = np.argsort(np.random.PCG64([seed, 1]).random_raw(resamples))
-    return _gamma_quantiles(mean, resamples)[order]
+    return _shuffled(_gamma_quantiles(mean, resamples), seed, stream=1)
+
+
+@lru_cache(maxsize=8)
+def _normal(resamples: int, seed: int) -> Floats:
+    return _shuffled(special.ndtri((np.arange(resamples) + 0.5) / resamples), seed, stream=2)
 
 
 @lru_cache(maxsize=8)

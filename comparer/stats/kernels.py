@@ -2,10 +2,11 @@
 
 A resample is a Poisson(1) count for every unit, hashed from the unit and the resample and
 never stored. Resamples are the inner loop ("lanes"), which LLVM vectorises. Both kernels keep
-their state in arrays that the caller owns, so that a long run can go a stretch of rows at a time.
+their state in arrays that the caller owns, so that a long run can go a chunk of rows at a time.
 """
 
 import math
+import pickle
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
@@ -17,11 +18,12 @@ from numba.extending import register_jitable
 # Bits of a row's mark.
 POSITIVE, ENDS_STEP = 1, 2
 # Rows of the sweep's state. The NEXT_ rows hold the nearest target of each kind not yet reached.
-TP, FP, MISORDERED, PRECISION_SUM, STEP_TP, STEP_FP, NEXT_TP, NEXT_FP, NEXT_FLAGGED = range(9)
-STATE_ROWS = 9
-# What a cut's target counts, as an offset from NEXT_TP.
+TP, FP, MISORDERED, PRECISION_SUM, WIDEST_GAP, STEP_TP, STEP_FP = range(7)
+NEXT_TP, NEXT_FP, NEXT_FLAGGED = range(7, 10)
+STATE_ROWS = 10
+# What a target counts, as an offset from NEXT_TP.
 BY_TP, BY_FP, BY_FLAGGED = range(3)
-# What the sweep records at a cut, after TP, FP and MISORDERED.
+# What the sweep records at a target, after TP, FP and MISORDERED.
 POSITION = 3
 # Rows that the tally adds in one pass over its sums.
 ROWS_AT_ONCE = 4
@@ -83,12 +85,14 @@ def _sweep(
     step_start: int,
     salts: Any,
     negative_scale: Any,
+    class_ratio: Any,
     kinds: Any,
+    whole_ties: Any,
     targets: Any,
     pending: Any,
     pending_since: Any,
     state: Any,
-    cuts: Any,
+    found: Any,
 ) -> int:
     """Walk down sorted rows, a step of the curve at a time. Returns the open step's first row.
 
@@ -135,9 +139,9 @@ def _sweep(
                 if after[kind] < state[NEXT_TP + kind, lane]:
                     continue
                 nearest = np.inf
-                for cut in range(len(kinds)):
-                    target = targets[cut, lane]
-                    if kinds[cut] != kind or target < state[NEXT_TP + kind, lane]:
+                for at in range(len(kinds)):
+                    target = targets[at, lane]
+                    if kinds[at] != kind or target < state[NEXT_TP + kind, lane]:
                         continue
                     # A false-positive allowance runs on until it is exceeded.
                     if target > after[kind] or (kind == BY_FP and target == after[kind]):
@@ -145,12 +149,15 @@ def _sweep(
                         continue
                     gain = after[kind] - before[kind]
                     share = (target - before[kind]) / gain if gain > 0 else 0.0
-                    cuts[cut, TP, lane] = tp + share * more_tp
-                    cuts[cut, FP, lane] = fp + share * more_fp
-                    cuts[cut, MISORDERED, lane] = state[MISORDERED, lane] + share * more_tp * (
+                    # Only a step that holds a positive is sure to be one tie.
+                    if whole_ties[at] and more_tp > 0:
+                        share = 0.0 if kind == BY_FP else 1.0
+                    found[at, TP, lane] = tp + share * more_tp
+                    found[at, FP, lane] = fp + share * more_fp
+                    found[at, MISORDERED, lane] = state[MISORDERED, lane] + share * more_tp * (
                         fp + share * more_fp / 2
                     )
-                    cuts[cut, POSITION, lane] = step_start + share * (step_end - step_start)
+                    found[at, POSITION, lane] = step_start + share * (step_end - step_start)
                 state[NEXT_TP + kind, lane] = nearest
 
         for lane in range(lanes):
@@ -159,6 +166,8 @@ def _sweep(
             flagged = tp + fp * negative_scale[lane]
             state[MISORDERED, lane] += more_tp * (fp - more_fp / 2)
             state[PRECISION_SUM, lane] += more_tp * tp / (flagged + 1e-300)
+            gap, widest = tp - fp * class_ratio[lane], state[WIDEST_GAP, lane]
+            state[WIDEST_GAP, lane] = gap if gap > widest else widest
             state[TP, lane], state[FP, lane] = tp, fp
             state[STEP_TP, lane] = state[STEP_FP, lane] = 0.0
         step_start = step_end
@@ -166,12 +175,18 @@ def _sweep(
 
 
 def _compile(function: Callable[..., Any], signature: str) -> Callable[..., Any]:
-    compiled: Callable[..., Any]
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        compiled = numba.njit(signature, cache=True, **options)(function)
+        kernel = numba.njit(cache=True, **options)(function)
+        try:
+            kernel.compile(signature)
+        except (EOFError, pickle.UnpicklingError):  # a killed job left the cache half written
+            kernel.recompile()  # which empties it
+            kernel.compile(signature)
+        kernel.disable_compile()
     except (RuntimeError, OSError):  # a locked-down machine has nowhere to keep the cache
-        compiled = numba.njit(signature, **options)(function)
+        kernel = numba.njit(signature, **options)(function)
+    compiled: Callable[..., Any] = kernel
     return compiled
 
 
@@ -184,6 +199,6 @@ def tally() -> Callable[..., None]:
 def sweep() -> Callable[..., int]:
     return _compile(
         _sweep,
-        "i8(i4[::1], u1[::1], f8[::1], i8, i8, i2[:,::1], f8[::1], i8[::1],"
+        "i8(i4[::1], u1[::1], f8[::1], i8, i8, i2[:,::1], f8[::1], f8[::1], i8[::1], b1[::1],"
         " f8[:,::1], i2[:,::1], i8[::1], f8[:,::1], f8[:,:,::1])",
     )

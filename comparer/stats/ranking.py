@@ -19,13 +19,16 @@ class Sample:
     units: Ints
     """What is resampled: a number for each row, shared within a cluster."""
     weights: Floats | None = None
+    periods: Ints | None = None
+    """What the lanes that measure variation over time resample instead."""
 
     def weights_at(self, rows: Ints | Bools | slice) -> Floats:
         return np.ones(len(self.positive[rows])) if self.weights is None else self.weights[rows]
 
     def take(self, rows: Ints) -> "Sample":
         weights = None if self.weights is None else self.weights[rows]
-        return Sample(self.positive[rows], self.units[rows], weights)
+        periods = None if self.periods is None else self.periods[rows]
+        return Sample(self.positive[rows], self.units[rows], weights, periods)
 
     @cached_property
     def counts_whole_rows(self) -> bool:
@@ -55,12 +58,42 @@ class Ranking:
             bar = self.scores.dtype.type(threshold)
         return bisect_left(self.order, True, key=lambda row: self.scores[row] < bar)
 
+    def tie_around(self, place: int) -> tuple[int, int]:
+        """The depths between which rows have the same score as the one at this place."""
+        earlier = self.ends_tie[:place][::-1]
+        start = place - int(earlier.argmax()) if earlier.any() else 0
+        return start, place + int(self.ends_tie[place:].argmax()) + 1
+
+    @cached_property
+    def levels(self) -> int:
+        """How many different scores there are."""
+        return int(np.count_nonzero(self.ends_tie))
+
+    @property
+    def is_probability(self) -> bool:
+        return bool(0 <= self.score_at(-1) <= self.score_at(0) <= 1) and self.levels > 2
+
     def ranks_like(self, other: "Ranking") -> bool:
         if not np.array_equal(self.ends_tie, other.ends_tie):
             return False
         theirs = other.scores[self.order]
         falling = bool((theirs[1:] <= theirs[:-1]).all())
         return falling and np.array_equal(ends_of_runs(theirs), self.ends_tie)
+
+    def shares_above(self, sample: Sample) -> Floats:
+        """For each row, the share of all rows' weight that outranks it, ties counting half."""
+        if sample.weights is None:
+            through = np.arange(1, len(self.order) + 1, dtype=np.float32)
+        else:
+            through = sample.weights[self.order].cumsum()
+        through /= through[-1]
+        if self.levels < len(self.order):
+            ends = np.flatnonzero(self.ends_tie)
+            middles = through[ends] - np.diff(through[ends], prepend=0) / 2
+            through = np.repeat(middles, np.diff(ends, prepend=-1))
+        by_row = np.empty(len(through), np.float32)
+        by_row[self.order] = through
+        return by_row
 
 
 def rank(scores: Floats, positive: Bools) -> Ranking:
@@ -72,25 +105,33 @@ def rank(scores: Floats, positive: Bools) -> Ranking:
     positive = positive[order]
 
     # A step must end on both sides of each tie that holds a positive.
-    wanted = positive.copy()
-    wanted[LONGEST_MERGED_RUN - 1 :: LONGEST_MERGED_RUN] = True
-    wanted[-1] = True
+    needs_own_step = positive.copy()
+    needs_own_step[LONGEST_MERGED_RUN - 1 :: LONGEST_MERGED_RUN] = True
+    needs_own_step[-1] = True
     tie_ends = np.flatnonzero(ends_tie)
-    ties = np.searchsorted(tie_ends, np.flatnonzero(wanted))
+    own_tie = np.searchsorted(tie_ends, np.flatnonzero(needs_own_step))
+    tie_before = own_tie - 1
     marks = positive.view(np.uint8)
-    marks[tie_ends[ties]] |= ENDS_STEP
-    marks[tie_ends[ties - 1]] |= ENDS_STEP
+    marks[tie_ends[own_tie]] |= ENDS_STEP
+    marks[tie_ends[tie_before]] |= ENDS_STEP
     return Ranking(scores, order, marks, ends_tie)
 
 
 def counts_above(sample: Sample, ranking: Ranking, depths: Ints) -> tuple[Floats, Floats]:
     """The weight of the positives, and of the negatives, within each number of top rows."""
-    top = slice(0, int(depths.max()))
-    places = np.flatnonzero(ranking.marks[top] & POSITIVE)
-    positives = np.searchsorted(places, depths)
+    deepest = int(depths.max())
+    positive_places = np.flatnonzero(ranking.marks[:deepest] & POSITIVE)
+    positives = np.searchsorted(positive_places, depths)
     if sample.weights is None:
         return positives.astype(np.float64), (depths - positives).astype(np.float64)
-    weights = np.concatenate([[0], sample.weights[ranking.order[top]]])
-    tp = np.concatenate([[0], weights[places + 1].cumsum()])[positives]
-    weights[places + 1] = 0
-    return tp, np.cumsum(weights, out=weights)[depths]
+    weights = sample.weights[ranking.order[:deepest]]
+    tp = _running_total(weights[positive_places])[positives]
+    weights[positive_places] = 0
+    return tp, _running_total(weights)[depths]
+
+
+def _running_total(values: Floats) -> Floats:
+    """The sum of the first 0, 1, 2, ... values."""
+    totals = np.zeros(len(values) + 1)
+    np.cumsum(values, out=totals[1:])
+    return totals

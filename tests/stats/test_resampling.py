@@ -3,13 +3,11 @@ import pytest
 from scipy import stats
 
 from comparer import compare
-from comparer.analysis.evaluation import evaluate
-from comparer.analysis.table import ScoreTable
-from comparer.inputs.study.study import Origin
-from comparer.options.config import make_settings
+from comparer.measure.metrics import METRICS
 from comparer.stats import bootstrap
+from comparer.stats.ranking import Sample
 from tests import oracle
-from tests.support import candidate, findings, metrics, numbers, simulate
+from tests.support import candidate, findings, metrics, numbers, review_of, simulate, study_of
 
 
 def counts(units, resamples, seed=0):
@@ -17,7 +15,9 @@ def counts(units, resamples, seed=0):
 
     def each_alone(part):
         tally = bootstrap.Bootstrap(resamples, seed).tally
-        return tally(part.astype(np.int32), lambda rows: np.eye(len(part))[:, rows])
+        return tally(
+            Sample(part < 0, part.astype(np.int32)), lambda rows: np.eye(len(part))[:, rows]
+        )
 
     return np.vstack([each_alone(part) for part in np.split(units, range(50, len(units), 50))]).T
 
@@ -70,43 +70,47 @@ CUTS = {
 @pytest.mark.parametrize("places", [0, 6])
 @pytest.mark.parametrize("design", ["plain", "clustered", "weighted"])
 def test_resampled_values_equal_the_oracles(point, places, design, monkeypatch):
-    monkeypatch.setattr(bootstrap, "DRAWS_PER_STRETCH", 41 * 37)  # steps span stretches
+    monkeypatch.setattr(bootstrap, "DRAWS_PER_CHUNK", 41 * 37)  # steps span chunks
     labels, scores = simulate(160, 0.15)
     labels, rng = labels == 1, np.random.default_rng(1)
     scores = {name: values.round(places) for name, values in scores.items()}
     weights = rng.integers(1, 5, 160).astype(float) if design == "weighted" else None
     clusters = rng.integers(60, size=160) if design == "clustered" else None
-    table = ScoreTable(labels, scores, "old", weights, clusters, {}, None, [], {}, Origin())
+    study = study_of(labels, scores, weights, clusters)
     setting, cut = CUTS[point]
     options = {point: setting, "fpr": (0.05, 0.3), "resamples": 40}
-    evaluation = evaluate(table, make_settings(options))
+    values = review_of(study, **options).overall
 
-    for lane, count in list(enumerate(counts(evaluation.scope.sample.units, 40)))[::4]:
+    for lane, count in list(enumerate(counts(study.folds[0].cases.units, 40)))[::4]:
         rows = labels, scores["new"], count * (1 if weights is None else weights)
         fp, tp = cut(*rows)
         expected = {
             "roc_auc": oracle.roc_auc(*rows),
             "average_precision": oracle.average_precision(*rows),
             "partial_auc": oracle.mean_recall(*rows, 0.05, 0.3),
-            "precision": tp / (tp + fp),
+            "precision": tp / (tp + fp) if tp + fp else np.nan,
             "recall": tp / rows[2][labels].sum(),
         }
+        if point == "at_fpr" and lane:
+            del expected["precision"]  # resamples do not tell ties apart in a run of negatives
+        else:
+            expected |= oracle.from_counts(*rows[::2], fp, tp)
+        expected |= {"gini": 2 * expected["roc_auc"] - 1, "ks": oracle.ks(*rows)}
         if point == "threshold":
             theirs = cut(labels, scores["old"], rows[2])[1] / rows[2][labels].sum()
-            fp, tp = oracle.at_recall(*rows, theirs)
+            fp, tp = oracle.matching_recall(*rows, theirs)
             expected["precision_at_reference_recall"] = tp / (tp + fp)
-        ours = evaluation.models["new"].metrics
-        assert {key: ours[key].lanes[lane] for key in expected} == pytest.approx(expected, abs=1e-9)
+        ours = {key: values.of("new", METRICS[key]).lanes[lane] for key in expected}
+        assert ours == pytest.approx(expected, abs=1e-9, nan_ok=True)
 
 
 def test_restating_reweights_the_negatives_of_every_resample():
     labels, scores = simulate(200, 0.2)
     labels = labels == 1
-    table = ScoreTable(labels, scores, "old", None, None, {}, None, [], {}, Origin())
-    evaluation = evaluate(table, make_settings({"prevalence": 0.01, "resamples": 40}))
+    values = review_of(study_of(labels, scores), prevalence=0.01, resamples=40).overall
     for lane, count in enumerate(counts(np.arange(200), 40)[:8]):
         weights = np.where(labels, 0.01 / count[labels].sum(), 0.99 / count[~labels].sum()) * count
-        assert evaluation.reference.metrics["average_precision"].lanes[lane] == pytest.approx(
+        assert values.of("old", METRICS["average_precision"]).lanes[lane] == pytest.approx(
             oracle.average_precision(labels, scores["old"], weights)
         )
 

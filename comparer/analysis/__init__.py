@@ -1,1 +1,0 @@
-"""From a `ScoreTable` to the verdict and the report's contents. Knows no format."""

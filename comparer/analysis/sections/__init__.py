@@ -1,1 +1,0 @@
-"""What only a report needs, a module a section. Nothing here runs until one is asked for."""

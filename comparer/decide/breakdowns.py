@@ -1,0 +1,137 @@
+"""The subsets that a slice, guard or period column makes, and what is checked in each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from comparer.arrays import Ints
+from comparer.decide.checks import Check, Role, make_check
+from comparer.inputs.study.study import Cases, Groups
+from comparer.measure.folds import SweptFold
+from comparer.measure.metrics import METRICS, Metric
+from comparer.measure.plan import Plan
+from comparer.measure.subsets import Subset
+from comparer.measure.values import Values
+from comparer.phrasing import counted
+from comparer.stats.support import FEWEST_UNITS
+
+MOST_SLICES_SHOWN = 24
+# Smaller groups are always pooled, so that a report cannot single out a row.
+FEWEST_ROWS = 10
+# A slice without negatives of its own is ranked against this many of all the others.
+BORROWED_NEGATIVES = 5000
+RECALL, PRECISION, RANKING = (METRICS[key] for key in ("recall", "precision", "roc_auc"))
+
+
+@dataclass(frozen=True)
+class Group:
+    subset: Subset
+    rows: int
+    positives: int
+    """Distinct ones, in all tasks together."""
+
+
+def slices(overall: Values, column: str, is_guard: bool) -> list[Group]:
+    """The largest first, then the tail as one. A guard never pools a slice that it could judge."""
+    groups = _groups(
+        overall, column, lambda cases: (cases.guards if is_guard else cases.slices)[column]
+    )
+    room = MOST_SLICES_SHOWN - (len(groups) > MOST_SLICES_SHOWN)
+    kept: list[Group] = []
+    tail: list[Group] = []
+    for place, group in enumerate(sorted(groups, key=lambda group: -group.rows)):
+        can_judge = is_guard and group.positives >= FEWEST_UNITS
+        stands_alone = group.rows >= FEWEST_ROWS and (place < room or can_judge)
+        (kept if stands_alone else tail).append(group)
+    return kept + _pooled(tail, "other value")
+
+
+def periods(overall: Values, column: str) -> list[Group]:
+    """In order, then the smallest as one."""
+    groups = _groups(overall, column, lambda cases: cases.periods)
+    small = [group for group in groups if group.rows < FEWEST_ROWS]
+    return [group for group in groups if group.rows >= FEWEST_ROWS] + _pooled(small, "small period")
+
+
+def _groups(
+    overall: Values, column: str, values_of: Callable[[Cases], Groups | None]
+) -> list[Group]:
+    rows: dict[str, dict[SweptFold, Ints]] = {}
+    for fold in overall.subset.rows:
+        if values := values_of(fold.cases):
+            order = np.argsort(values.codes.astype(np.int16), kind="stable").astype(np.int32)
+            ends = np.bincount(values.codes, minlength=len(values.names)).cumsum()[:-1]
+            for name, own in zip(values.names, np.split(order, ends), strict=True):
+                rows.setdefault(name, {})[fold] = own
+    groups = []
+    for name, own_rows in rows.items():
+        count = sum(map(len, own_rows.values())) / overall.measurement.uses_of_a_row
+        positives = sum(fold.cases.positive[own].sum() for fold, own in own_rows.items())
+        subset = Subset(own_rows, column=column, value=name)
+        if count:
+            groups.append(Group(subset, round(count), round(positives / overall.repeats_of_a_row)))
+    return groups
+
+
+def _pooled(groups: list[Group], noun: str) -> list[Group]:
+    if not groups:
+        return []
+    first = groups[0].subset
+    rows = {
+        fold: np.sort(np.concatenate([group.subset.rows[fold] for group in groups]))
+        for fold in first.rows
+    }
+    subset = replace(first, rows=rows, value=f"({counted(len(groups), noun)})")
+    return [Group(subset, sum(g.rows for g in groups), sum(g.positives for g in groups))]
+
+
+def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
+    """Precision alone would pass a model that stops flagging a slice, so recall comes with it."""
+    if plan.decider.source in ("curve", "priced"):
+        return [plan.decider]
+    return _distinct([RECALL, PRECISION] + [plan.decider] * (plan.decider.source != "matched"))
+
+
+def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
+    plan, study = overall.measurement.plan, overall.study
+    values = Values(overall.measurement, group.subset, resampled=False)
+    found_in_use = values.cases_found(study.reference)
+    cut_tells = found_in_use >= FEWEST_UNITS
+    metrics = _distinct([*metrics_at_overall_cut(plan), RECALL])
+    tests = {metric.key: cut_tells or metric.source in ("curve", "priced") for metric in metrics}
+    # Recall can be lost wherever there is any.
+    tests[RECALL.key] = found_in_use > 0
+    subsets = dict.fromkeys(tests, group.subset)
+
+    has_negatives = values.support(positive=False).is_enough
+    ranking_is_judged = plan.decider.source == "curve" and has_negatives
+    if not cut_tells and not ranking_is_judged and values.support(positive=True).is_enough:
+        metrics, tests[RANKING.key] = _distinct([*metrics, RANKING]), True
+        subsets[RANKING.key] = (
+            group.subset if has_negatives else _against_all_negatives(group.subset)
+        )
+    for candidate in study.candidates:
+        for metric in metrics:
+            yield make_check(plan, metric, subsets[metric.key], candidate, role, tests[metric.key])
+
+
+def _against_all_negatives(subset: Subset) -> Subset:
+    rows = {}
+    for fold, own in subset.rows.items():
+        positive = fold.cases.positive
+        # In the order of a model's scores, so that every kth one spans the list.
+        order = next(iter(fold.runs.values()))[0].ranking.order
+        negatives = order[~positive[order]]
+        every = -(-len(negatives) // BORROWED_NEGATIVES)
+        cases = np.flatnonzero(positive) if own is None else own[positive[own]]
+        rows[fold] = np.sort(np.concatenate([cases, negatives[every // 2 :: every]]))
+    return replace(subset, rows=rows)
+
+
+def task_metrics(plan: Plan) -> list[Metric]:
+    return _distinct([plan.decider, *plan.promises])
+
+
+def _distinct(metrics: list[Metric]) -> list[Metric]:
+    return list({metric.key: metric for metric in metrics}.values())

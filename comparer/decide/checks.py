@@ -1,0 +1,124 @@
+"""A check compares a candidate with the reference on one metric and one subset.
+
+The verdict, guards, slices, periods and tasks are all checks, and `weigh` evaluates them all.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from comparer.measure.metrics import Metric
+from comparer.measure.plan import Plan
+from comparer.measure.subsets import Subset
+from comparer.measure.values import Values
+from comparer.stats.intervals import Interval, widening_for_many
+from comparer.stats.support import Support
+
+Role = Literal["decides", "guards", "informs"]
+
+
+@dataclass(frozen=True)
+class Check:
+    metric: Metric
+    subset: Subset
+    candidate: str
+    role: Role
+    margin: float
+    """The largest loss that is acceptable."""
+    must_show: bool = False
+    """Whether the loss must be shown to be within the margin, not merely not shown beyond it."""
+    tests_something: bool = True
+    """False where the cut flags too little of the subset for this metric to tell."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    check: Check
+    interval: Interval
+    new: float
+    old: float
+    lacking: Support | None
+    """The class of which there is too little, if there is one."""
+
+    @property
+    def judged(self) -> bool:
+        return self.check.tests_something and not self.lacking and not math.isnan(self.interval.low)
+
+    @property
+    def gain(self) -> float:
+        return self.interval.value * self.check.metric.direction
+
+    @property
+    def least_gain(self) -> float:
+        return upwards(self.check.metric, self.interval.low, self.interval.high)[0]
+
+    @property
+    def most_gain(self) -> float:
+        return upwards(self.check.metric, self.interval.low, self.interval.high)[1]
+
+    @property
+    def shown_worse(self) -> bool:
+        return self.judged and self.most_gain < -self.check.margin
+
+    @property
+    def shown_within_margin(self) -> bool:
+        return self.judged and (self.least_gain > -self.check.margin or self.least_gain == 0)
+
+
+def upwards(metric: Metric, low: float, high: float) -> tuple[float, float]:
+    """An interval's ends, signed so that up is good."""
+    return (low, high) if metric.direction > 0 else (-high, -low)
+
+
+def make_check(
+    plan: Plan,
+    metric: Metric,
+    subset: Subset,
+    candidate: str,
+    role: Role,
+    tests_something: bool = True,
+) -> Check:
+    bound = plan.guard_margin(metric) if role == "guards" else None
+    margin = bound or plan.margin(metric)
+    return Check(metric, subset, candidate, role, margin, bound is not None, tests_something)
+
+
+def weigh(
+    checks: Sequence[Check], overall: Values, widening: float | None = None
+) -> list[Evidence]:
+    """Without a `widening`, the checks are one family, whose intervals hold all at once."""
+    measurement, reference = overall.measurement, overall.study.reference
+    by_subset = defaultdict(list)
+    for place, check in enumerate(checks):
+        by_subset[check.subset].append((place, check))
+
+    def values_of(subset: Subset, resampled: bool = True) -> Values:
+        return overall if subset is overall.subset else Values(measurement, subset, resampled)
+
+    # Counting comes first, so that no subset's resamples need be kept while the next is measured.
+    lacking, testable = {}, defaultdict(set)
+    for subset, own in by_subset.items():
+        values = values_of(subset)
+        for place, check in own:
+            lacking[place] = values.lacking(check.metric)
+            if check.tests_something and not lacking[place]:
+                testable[subset].add(check.metric.key)
+    if widening is None:
+        widening = widening_for_many(sum(map(len, testable.values())), overall.settings.confidence)
+
+    found = {}
+    for subset, own in by_subset.items():
+        values = values_of(subset, resampled=subset in testable)
+        for place, check in own:
+            new, old = (
+                values.of(model, check.metric).value for model in (check.candidate, reference)
+            )
+            # All the rows get an interval however few they are, as a rough guide.
+            if values is overall or (check.tests_something and not lacking[place]):
+                interval = values.difference(check.candidate, reference, check.metric, widening)
+            else:
+                interval = Interval(new - old)
+            found[place] = Evidence(check, interval, new, old, lacking[place])
+    return [found[place] for place in range(len(checks))]

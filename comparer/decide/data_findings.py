@@ -1,0 +1,136 @@
+"""What could be wrong with the rows and the scores."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import special
+
+from comparer.arrays import Floats
+from comparer.decide.doubts import likelier_reference
+from comparer.decide.findings import Finding
+from comparer.decide.judging import Review
+from comparer.measure.measurement import is_averaged
+from comparer.measure.metrics import METRICS
+from comparer.stats.ranking import Ranking
+
+ROC_AUC, AVERAGE_PRECISION = METRICS["roc_auc"], METRICS["average_precision"]
+
+
+def data_findings(review: Review) -> Iterator[Finding]:
+    study = review.study
+    if other := likelier_reference(study, review.plan.settings):
+        yield Finding("reference_in_doubt", {"first": study.reference, "other": other})
+    if study.is_one_ranking:
+        yield from _selective_labels(review)
+    for look in (_odd_scores, _twins, _dropped, _overlooked):
+        yield from look(review)
+    if study.is_one_ranking:
+        yield from _chance_level(review)
+    if left_out := [task.name for task in study.tasks if not is_averaged(task, study)]:
+        yield Finding("tasks_left_out", {"tasks": left_out})
+    if review.measurement.weight_scale != 1:
+        yield Finding("weights_rescaled", level="note")
+
+
+def _odd_scores(review: Review) -> Iterator[Finding]:
+    def areas(model: str) -> Floats:
+        return review.overall.of(model, ROC_AUC).by_repeat[:, 0]
+
+    def levels(model: str) -> int:
+        by_run = zip(*(fold.runs[model] for fold in review.measurement.folds), strict=True)
+        return int(min(max(each.ranking.levels for each in run) for run in by_run))
+
+    is_by_fold = review.measurement.fold_overlap is not None
+    tests: dict[str, Callable[[str], bool]] = {
+        "below_chance": lambda m: (areas(m).mean() if is_by_fold else areas(m).min()) < 0.5 - 1e-9,
+        "perfect_model": lambda m: areas(m).mean() > 1 - 1e-12,
+        "constant_score": lambda m: levels(m) == 1,
+        "two_valued_score": lambda m: levels(m) == 2,
+    }
+    for code, applies in tests.items():
+        if models := list(filter(applies, review.study.runs)):
+            yield Finding(code, {"models": models})
+
+
+def _twins(review: Review) -> Iterator[Finding]:
+    groups: dict[tuple[float, ...], list[str]] = {}
+    for model in review.study.runs:
+        areas = (review.overall.of(model, metric).value for metric in (ROC_AUC, AVERAGE_PRECISION))
+        groups.setdefault(tuple(round(area, 10) for area in areas), []).append(model)
+    for first, *others in groups.values():
+        if twins := [other for other in others if review.measurement.rank_alike(other, first)]:
+            yield Finding("identical_models", {"models": [first, *twins]})
+
+
+def _dropped(review: Review) -> Iterator[Finding]:
+    study = review.study
+    if not study.dropped:
+        return
+    # One dropped positive can move a verdict; a few dropped negatives cannot.
+    few = (study.rows - study.positives) / 1000
+    matters = any(
+        each.positives or each.negatives + each.unlabelled > few for each in study.dropped
+    )
+    yield Finding("rows_dropped", {"dropped": study.dropped}, "warning" if matters else "note")
+
+
+def _overlooked(review: Review) -> Iterator[Finding]:
+    folds, origin = review.study.folds, review.study.origin
+    for column in folds[0].cases.possible_clusters:
+        distinct = 1 + max(
+            int(fold.cases.possible_clusters[column].max(initial=0)) for fold in folds
+        )
+        yield Finding("possible_cluster", {"column": column, "distinct": distinct})
+    for column in origin.possible_weights:
+        yield Finding("possible_weight", {"column": column})
+    if origin.paired_by_position:
+        yield Finding("paired_by_position", level="note")
+
+
+def _chance_level(review: Review) -> Iterator[Finding]:
+    scope = review.measurement.only_fold.scope
+    if scope.sample.weights is not None or review.plan.settings.prevalence:
+        return
+    rows, cases = scope.population, scope.cases
+    harmonic = float(special.digamma(rows + 1)) + np.euler_gamma
+    expected = ((cases - 1) + (rows - cases) * harmonic / rows) / (rows - 1)
+    lowest = min(review.overall.of(model, AVERAGE_PRECISION).value for model in review.study.runs)
+    if expected > 1.2 * scope.prevalence and lowest < 3 * expected:
+        facts = {"expected": expected, "baseline": scope.prevalence}
+        yield Finding("chance_above_baseline", facts, "note")
+
+
+def _selective_labels(review: Review) -> Iterator[Finding]:
+    study, measurement = review.study, review.measurement
+    if share := _cliff(measurement.only_run(study.reference).ranking):
+        yield Finding("selective_labels", {"model": study.reference, "cliff": share})
+    follows = {
+        model: _labelling_auc(measurement.only_run(model).ranking, unlabelled)
+        for model, unlabelled in study.unlabelled_scores.items()
+    }
+    if follows and follows[leader := max(follows, key=lambda model: follows[model])] > 0.7:
+        yield Finding("selective_labels", {"model": leader, "cliff": None})
+
+
+def _cliff(ranking: Ranking) -> float | None:
+    """The share of the list at which the cases end, if they stop instead of thinning out."""
+    depths = np.flatnonzero(ranking.positive) + 1
+    batch = max(8, len(depths) // 20)
+    if len(depths) <= 3 * batch:
+        return None
+    earlier, late, last = depths[[-1 - 2 * batch, -1 - batch, -1]]
+    share = float(last / len(ranking.order))
+    not_thinning = last - late < 3 * (late - earlier) and last < 1.5 * late
+    # A near-perfect model also stops abruptly, but with no negatives among its last cases.
+    among_negatives = last - earlier > 4 * batch
+    return share if share < 0.5 and not_thinning and among_negatives else None
+
+
+def _labelling_auc(ranking: Ranking, unlabelled: Floats) -> float:
+    """The chance that a labelled row outranks an unlabelled one."""
+    unlabelled = np.sort(unlabelled[~np.isnan(unlabelled)])
+    if len(unlabelled) < 30:
+        return 0.5
+    labelled = ranking.scores[ranking.order]
+    below = np.searchsorted(unlabelled, labelled) + np.searchsorted(unlabelled, labelled, "right")
+    return float(below.mean() / 2 / len(unlabelled))

@@ -1,0 +1,202 @@
+"""Applies the verdict's rules to each candidate."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from comparer.decide import breakdowns, rules
+from comparer.decide.advice import Advice, advise
+from comparer.decide.breakdowns import Group
+from comparer.decide.checks import Evidence, make_check, upwards, weigh
+from comparer.document.types import Outcome
+from comparer.measure import subsets
+from comparer.measure.measurement import Measurement
+from comparer.measure.metrics import Metric
+from comparer.measure.values import Values
+
+
+@dataclass(frozen=True)
+class Judgement:
+    candidate: str
+    deciding: Evidence
+    guards: list[Evidence]
+    unshown_guards: list[Evidence]
+    """Those that had to be shown within a bound, and were not."""
+    unshown_promises: list[Evidence]
+    facts: rules.Facts
+    passes: bool
+    other_outcomes: set[Outcome]
+    """What another seed might give instead."""
+    advice: Advice | None
+
+    @property
+    def outcome(self) -> Outcome:
+        return rules.outcome(self.facts)
+
+    @property
+    def failed_guards(self) -> list[Evidence]:
+        """The largest loss first."""
+        failed = [guard for guard in self.guards if guard.shown_worse]
+        return sorted(failed, key=lambda guard: guard.most_gain)
+
+    def is_blocked_by(self, guard: Evidence) -> bool:
+        return guard.shown_worse or any(guard is each for each in self.unshown_guards)
+
+
+class Review:
+    """Every candidate, judged. What only a report needs is computed when first asked for."""
+
+    def __init__(self, measurement: Measurement) -> None:
+        self.measurement, self.study, self.plan = measurement, measurement.study, measurement.plan
+        self.overall = Values(measurement, subsets.everything(measurement))
+        self.tasks = subsets.tasks(measurement) if len(self.study.tasks) > 1 else []
+        self.guard_slices: dict[str, list[Group]] = {
+            column: breakdowns.slices(self.overall, column, is_guard=True)
+            for column in measurement.folds[0].cases.guards
+        }
+        self.widening = self._widening_against(self.study.reference)
+        guards = self._weigh_guards()
+        self.judgements = {name: self._judge(name, guards[name]) for name in self.study.candidates}
+
+    @cached_property
+    def by_merit(self) -> list[str]:
+        """All models, best estimate first. The reference wins a tie."""
+
+        def merit(model: str) -> float:
+            value = self.overall.of(model, self.plan.decider).value * self.plan.decider.direction
+            return -math.inf if math.isnan(value) else value
+
+        return sorted([self.study.reference, *self.study.candidates], key=merit, reverse=True)
+
+    @cached_property
+    def featured(self) -> Judgement:
+        """The best of the candidates shown to be better, or else the best of all."""
+        ranked = [self.judgements[model] for model in self.by_merit if model in self.judgements]
+        return next((each for each in ranked if each.outcome == "better"), ranked[0])
+
+    @property
+    def recommended(self) -> str:
+        return (
+            self.featured.candidate if self.featured.outcome == "better" else self.study.reference
+        )
+
+    @cached_property
+    def tied_with_best(self) -> set[str]:
+        best, *others = self.by_merit
+        metric, widening = self.plan.decider, self._widening_against(best)
+
+        def is_behind(model: str) -> bool:
+            gap = self.overall.difference(best, model, metric, widening)
+            return upwards(metric, gap.low, gap.high)[0] > 0 and not self.overall.lacking(metric)
+
+        return {best, *(model for model in others if not is_behind(model))}
+
+    @cached_property
+    def differences(self) -> dict[str, dict[str, Evidence]]:
+        """By candidate and metric, on all the rows."""
+        found = {}
+        for name, judgement in self.judgements.items():
+            found[name] = {
+                metric.key: judgement.deciding
+                if metric is self.plan.decider
+                else self._inform(name, metric)
+                for metric in self.plan.metrics
+            }
+        return found
+
+    def _inform(self, candidate: str, metric: Metric) -> Evidence:
+        check = make_check(self.plan, metric, self.overall.subset, candidate, "informs")
+        return weigh([check], self.overall)[0]
+
+    def _widening_against(self, base: str) -> float:
+        lanes = {
+            model: self.overall.of(model, self.plan.decider).lanes for model in self.study.runs
+        }
+        gaps = [own - lanes[base] for model, own in lanes.items() if model != base]
+        return self.overall.inference(self.plan.decider).widening_for_related(gaps)
+
+    def _weigh_guards(self) -> dict[str, list[Evidence]]:
+        """One family, so that more guards do not turn a tie into a loss."""
+        plan = self.plan
+        watched = [(self.overall.subset, metric) for metric in plan.guards]
+        watched += [
+            (task, metric) for task in self.tasks for metric in breakdowns.task_metrics(plan)
+        ]
+        checks = [
+            make_check(plan, metric, subset, candidate, "guards")
+            for subset, metric in watched
+            for candidate in self.study.candidates
+        ]
+        for groups in self.guard_slices.values():
+            for group in groups:
+                checks += breakdowns.slice_checks(self.overall, group, "guards")
+        by_candidate = defaultdict(list)
+        for evidence in weigh(checks, self.overall):
+            by_candidate[evidence.check.candidate].append(evidence)
+        return by_candidate
+
+    def _judge(self, candidate: str, guards: list[Evidence]) -> Judgement:
+        plan, overall = self.plan, self.overall
+        check = make_check(plan, plan.decider, overall.subset, candidate, "decides")
+        (deciding,) = weigh([check], overall, self.widening)
+        if (
+            not (negatives := overall.support(positive=False)).is_enough
+            and not plan.decider.needs_negatives
+        ):
+            deciding = replace(deciding, lacking=deciding.lacking or negatives)
+        unshown_guards = self._unshown(guards)
+        flags_alike = candidate in self.measurement.flags_alike
+        promises = (
+            [] if flags_alike else [self._inform(candidate, metric) for metric in plan.promises]
+        )
+        unshown_promises = [each for each in promises if not each.shown_within_margin]
+        follows_ranks = plan.decider.source in ("curve", "matched")
+        facts = rules.Facts(
+            deciding.least_gain,
+            deciding.most_gain,
+            check.margin,
+            enough_data=deciding.judged,
+            ranks_alike=flags_alike
+            or (follows_ranks and candidate in self.measurement.ranks_alike),
+            guard_is_worse=any(guard.shown_worse for guard in guards),
+            guard_is_unshown=bool(unshown_guards) and not flags_alike,
+            promise_is_unshown=bool(unshown_promises),
+            promise_may_gain=any(each.most_gain >= each.check.margin for each in promises),
+        )
+        other_outcomes = set()
+        for ends in deciding.interval.other_seeds:
+            low, high = upwards(plan.decider, *ends)
+            other_outcomes.add(rules.outcome(replace(facts, low=low, high=high)))
+        is_open = rules.own_outcome(facts) == rules.outcome(facts) == "inconclusive"
+        return Judgement(
+            candidate,
+            deciding,
+            guards,
+            unshown_guards if facts.guard_is_unshown else [],
+            unshown_promises,
+            facts,
+            rules.passes(facts, plan.settings.require),
+            other_outcomes - {rules.outcome(facts)},
+            advise(deciding, overall, self.widening) if is_open else None,
+        )
+
+    def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
+        """Under --guard-margin. A subset that has true cases and was not judged at all is one."""
+        by_place = defaultdict(list)
+        for guard in guards:
+            subset = guard.check.subset
+            if guard.check.must_show:
+                by_place[subset.task, subset.column, subset.value].append(guard)
+        unshown = []
+        for own in by_place.values():
+            if judged := [guard for guard in own if guard.judged]:
+                unshown += [guard for guard in judged if not guard.shown_within_margin]
+            elif has_cases(own[0]):
+                unshown.append(own[0])
+        return sorted(unshown, key=lambda guard: guard.least_gain if guard.judged else 0)
+
+
+def has_cases(evidence: Evidence) -> bool:
+    """Without any, there is nothing to lose."""
+    return not (evidence.lacking and evidence.lacking.positive and not evidence.lacking.units)

@@ -1,0 +1,131 @@
+"""What to know before acting on the verdict."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from comparer.decide.findings import Finding
+from comparer.decide.judging import Review, has_cases
+from comparer.decide.second_opinions import delong_obstacles
+from comparer.measure.cuts import Cut, alerts_within
+from comparer.measure.thresholds import printed_threshold
+
+NEW_THRESHOLD = "new_threshold"
+# A workload within this factor of the intended one is no cause for alarm.
+TOLERATED_DRIFT = 1.25
+# Nor is a budget that one heavy row overshoots by less than this.
+TOLERATED_EXCESS = 1.02
+
+
+def verdict_findings(review: Review) -> Iterator[Finding]:
+    has_cuts = review.plan.point.is_named and review.study.is_one_ranking
+    if has_cuts:
+        yield from _new_threshold(review)
+    for name, judgement in review.judgements.items():
+        if judgement.other_outcomes:
+            yield Finding(
+                "seed_sensitive", {"model": name, "outcomes": sorted(judgement.other_outcomes)}
+            )
+    if review.featured.deciding.lacking:
+        yield Finding("too_few_cases")
+    yield from _unjudged_guards(review)
+    if has_cuts:
+        yield from _awkward_cuts(review)
+    yield from _undefined_resamples(review)
+    yield from _time_matters(review)
+    if not review.plan.point.is_named:
+        yield Finding("no_operating_point", level="note")
+    if len(review.judgements) > 1:
+        yield Finding("many_candidates", {"widening": review.widening}, "note")
+    if reasons := delong_obstacles(review):
+        yield Finding("delong_omitted", {"reasons": reasons}, "note")
+
+
+def _new_threshold(review: Review) -> Iterator[Finding]:
+    featured, plan, reference = review.featured, review.plan, review.study.reference
+    run, in_use = (review.measurement.only_run(model) for model in (featured.candidate, reference))
+    own = run.matched or run.cut
+    if featured.outcome == "worse" or not own.depth:
+        return
+    sign = plan.sign(featured.candidate)
+    facts = {
+        "model": featured.candidate,
+        "reference": reference,
+        "threshold": sign * printed_threshold(own),
+        "alerts": own.alerts_in_whole,
+    }
+    if run.matched:
+        if any(guard.check.subset is review.overall.subset for guard in featured.failed_guards):
+            tried = {
+                "tried": sign * printed_threshold(run.cut),
+                "tried_alerts": run.cut.alerts_in_whole,
+            }
+            yield Finding(NEW_THRESHOLD, facts | tried | {"is_stated": True})
+        return
+    if in_use.cut.depth:
+        theirs = plan.sign(reference) * printed_threshold(in_use.cut)
+        depth = np.array([run.ranking.depth_of(sign * theirs)])
+        alerts = float(alerts_within(own.counts.scope, run.ranking, depth)[0])
+        if not 1 / TOLERATED_DRIFT <= alerts / own.alerts_in_whole <= TOLERATED_DRIFT:
+            tried = {"tried": theirs, "tried_alerts": alerts}
+            yield Finding(NEW_THRESHOLD, facts | tried | {"is_stated": False})
+    yield Finding("threshold_from_data", level="note")
+
+
+def _unjudged_guards(review: Review) -> Iterator[Finding]:
+    judged: dict[str | None, dict[str, bool]] = defaultdict(dict)
+    for guard in filter(has_cases, review.featured.guards):
+        subset = guard.check.subset
+        if name := subset.value or subset.task:
+            judged[subset.column][name] = judged[subset.column].get(name, False) or guard.judged
+    for column, by_name in judged.items():
+        if unjudged := [name for name, is_judged in by_name.items() if not is_judged]:
+            yield Finding("guard_not_judged", {"column": column, "values": unjudged})
+
+
+def _awkward_cuts(review: Review) -> Iterator[Finding]:
+    cuts: dict[str, Cut] = {
+        model: review.measurement.only_run(model).cut for model in review.study.runs
+    }
+    if idle := [model for model, cut in cuts.items() if not cut.depth]:
+        yield Finding("nothing_flagged", {"models": idle, "limit": review.plan.point.terms.limit})
+    for model in dict.fromkeys([review.featured.candidate, review.study.reference]):
+        if (cut := cuts[model]).tied:
+            tied = cut.alerts_tied
+            facts = {
+                "model": model,
+                "tied": tied,
+                "take": tied * cut.tie_share,
+                "whole": cut.alerts_in_whole,
+            }
+            excess = cut.alerts_in_whole - cut.counts.alerts
+            matters = cut.tied > 1 or (
+                excess >= 1 and cut.alerts_in_whole > TOLERATED_EXCESS * cut.counts.alerts
+            )
+            yield Finding("cut_inside_tie", facts, "warning" if matters else "note")
+
+
+def _undefined_resamples(review: Review) -> Iterator[Finding]:
+    plan, worst = review.plan, {}
+    for metric in plan.shown:
+        intervals = [own[metric.key].interval for own in review.differences.values()]
+        if times := max(
+            (each.undefined for each in intervals if not math.isnan(each.value)), default=0
+        ):
+            worst[metric.key] = times
+    if worst:
+        matters = worst.get(plan.decider.key, 0) > plan.settings.resamples / 100
+        yield Finding(
+            "undefined_resamples", {"plan": plan, "times": worst}, "warning" if matters else "note"
+        )
+
+
+def _time_matters(review: Review) -> Iterator[Finding]:
+    variance = review.featured.deciding.interval.variance
+    if variance and variance.periods > (rest := variance.total - variance.periods) / 2 and rest:
+        facts = {"widening": math.sqrt(variance.total / rest)}
+        yield Finding(
+            "varies_over_time", facts, "warning" if variance.periods > 2 * rest else "note"
+        )

@@ -1,0 +1,1 @@
+"""Metrics and operating points, in every resample."""

@@ -1,0 +1,183 @@
+"""A cut: the rows that one run of a model flags, and its threshold."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from comparer.arrays import Bools, Floats, Ints
+from comparer.measure.readings import Counts, Terms, read_counts
+from comparer.measure.scope import Scope
+from comparer.stats.bootstrap import Reached, Target
+from comparer.stats.cheapest import Cheapest
+from comparer.stats.kernels import BY_FLAGGED, BY_TP
+from comparer.stats.ranking import LONGEST_MERGED_RUN, Ranking, counts_above
+
+# Sums of weights differ in their last bits with the order of adding.
+SLACK = 1e-11
+
+
+@dataclass(frozen=True)
+class Cut:
+    ranking: Ranking
+    counts: Counts
+    depth: int
+    """How many top rows score the threshold or more."""
+    tied: int = 0
+    """How many of them, at the bottom, count only by `tie_share`."""
+    tie_share: float = 1.0
+    stated: float | None = None
+    """The threshold, on the ranking's scale, if it was not found on the data."""
+    positions: Floats | None = None
+    """The depth in each lane, if it is found again in each."""
+
+    @property
+    def threshold(self) -> float:
+        """On the ranking's scale. NaN if a cut found on the data flags nothing."""
+        if self.stated is not None:
+            return self.stated
+        return float(self.ranking.score_at(self.depth - 1)) if self.depth else np.nan
+
+    @cached_property
+    def alerts_in_whole(self) -> float:
+        """What the threshold flags, with the whole of a tie that counts pro rata."""
+        return float(alerts_within(self.counts.scope, self.ranking, np.array([self.depth]))[0])
+
+    @property
+    def alerts_tied(self) -> float:
+        above = alerts_within(self.counts.scope, self.ranking, np.array([self.depth - self.tied]))
+        return self.alerts_in_whole - float(above[0])
+
+    @cached_property
+    def shares(self) -> Floats | Bools:
+        """For each row, how much of it is flagged."""
+        order = self.ranking.order
+        shares = np.zeros(len(order), np.float64 if self.tied else bool)
+        shares[order[: self.depth]] = 1
+        shares[order[self.depth - self.tied : self.depth]] = self.tie_share
+        return shares
+
+    @property
+    def priced(self) -> Counts:
+        """The counts that costs are judged on."""
+        return self.counts
+
+    def counts_within(self, scope: Scope, rows: Ints) -> Counts:
+        return read_counts(scope, self.shares[rows], self.counts.terms)
+
+    def priced_within(self, scope: Scope, rows: Ints) -> Counts:
+        return self.counts_within(scope, rows)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheapestCut(Cut):
+    """Its costs come from rows that had no say in it, and its counts vary as its choice would."""
+
+    cheapest: Cheapest
+
+    @classmethod
+    def of(cls, scope: Scope, ranking: Ranking, cheapest: Cheapest, terms: Terms) -> "CheapestCut":
+        counts = counts_to_depth(scope, ranking, cheapest.depth, terms)
+        tp, fp = counts_above(scope.sample, ranking, cheapest.other_depths)
+        return cls(ranking, _wavering(counts, tp, fp), cheapest.depth, cheapest=cheapest)
+
+    @cached_property
+    def priced(self) -> Counts:
+        held_out = read_counts(self.counts.scope, self.cheapest.held_out, self.counts.terms)
+        return replace(held_out, cost_doubt=self.cheapest.doubt)
+
+    def counts_within(self, scope: Scope, rows: Ints) -> Counts:
+        places, weights = self._places[rows], scope.sample.weights_at(slice(None))
+        tp, fp = (
+            np.array(
+                [weights[side & (places < depth)].sum() for depth in self.cheapest.other_depths]
+            )
+            for side in (scope.sample.positive, ~scope.sample.positive)
+        )
+        return _wavering(super().counts_within(scope, rows), tp, fp)
+
+    def priced_within(self, scope: Scope, rows: Ints) -> Counts:
+        return read_counts(scope, self.cheapest.held_out[rows], self.counts.terms)
+
+    @cached_property
+    def _places(self) -> Ints:
+        places = np.empty_like(self.ranking.order)
+        places[self.ranking.order] = np.arange(len(places))
+        return places
+
+
+def _wavering(counts: Counts, other_tp: Floats, other_fp: Floats) -> Counts:
+    """With each resample moved as far as one of the other cuts lies from their mean."""
+
+    def moved(lanes: Floats, others: Floats, most: Floats) -> Floats:
+        shifts = np.resize(others - others.mean(), len(lanes))
+        shifts[0] = 0
+        return (lanes + shifts).clip(0, most)
+
+    scope = counts.scope
+    tp, fp = (
+        moved(counts.tp, other_tp, scope.positives),
+        moved(counts.fp, other_fp, scope.negatives),
+    )
+    return replace(counts, tp=tp, fp=fp)
+
+
+def workload_target(scope: Scope, rows: float) -> Target:
+    """In a resample, the same share of the rows."""
+    return Target(BY_FLAGGED, rows * (scope.total / scope.population))
+
+
+def cases_target(scope: Scope, cases: Floats, whole_ties: bool = False) -> Target:
+    least = cases * (1 - SLACK)
+    return Target(BY_TP, np.ceil(least) if scope.sample.counts_whole_rows else least, whole_ties)
+
+
+def counts_to_depth(scope: Scope, ranking: Ranking, depth: int, terms: Terms) -> Counts:
+    rows = ranking.order[:depth]
+    tp, fp = scope.bootstrap.totals(scope.sample.take(rows))
+    return Counts(scope, tp, fp, terms, scope.has_thin_rows(rows))
+
+
+def alerts_within(scope: Scope, ranking: Ranking, depths: Ints) -> Floats:
+    """The population's rows that flagging each number of top rows stands for."""
+    tp, fp = counts_above(scope.sample, ranking, depths)
+    return np.asarray((tp + fp * scope.negative_scale[0]) * scope.to_population)
+
+
+def depths_reached(scope: Scope, ranking: Ranking, reached: list[Reached]) -> Ints:
+    """How many top rows are flagged, in whole or in part, at each."""
+    alerts = np.array([Counts(scope, each.tp, each.fp).alerts for each in reached])
+    # The sweep places a cut to within one merged run; weights settle the row.
+    nearby = np.arange(-2 * LONGEST_MERGED_RUN, 2 * LONGEST_MERGED_RUN + 1)
+    depths = np.array([int(each.position[0]) + nearby for each in reached])
+    depths = depths.clip(1, len(ranking.order))
+    too_short = alerts_within(scope, ranking, depths) < alerts[:, None] * (1 - SLACK)
+    first_enough = too_short.sum(axis=1).clip(0, len(nearby) - 1)
+    return np.where(alerts > 0, depths[np.arange(len(reached)), first_enough], 0)
+
+
+def cut_at(scope: Scope, ranking: Ranking, target: Target, reached: Reached, terms: Terms) -> Cut:
+    """Where the sweep met the target."""
+    counts = Counts(scope, reached.tp, reached.fp, terms)
+    start = depth = int(depths_reached(scope, ranking, [reached])[0])
+    share = 1.0
+    if depth:
+        start, depth = ranking.tie_around(depth - 1)
+        above, through = alerts_within(scope, ranking, np.array([start, depth]))
+        if counts.alerts < through * (1 - SLACK):
+            share = float((counts.alerts - above) / (through - above))
+    if target.whole_ties:
+        # The sweep cannot tell ties apart within a run of negatives.
+        depth, share = (depth if share == 1 else start), 1.0
+        tp, fp = counts.tp.copy(), counts.fp.copy()
+        tp[:1], fp[:1] = counts_above(scope.sample, ranking, np.array([depth]))
+        counts = replace(counts, tp=tp, fp=fp, jumps=_has_ties_near(ranking, reached.position))
+    counts = replace(counts, flags_thin_rows=scope.has_thin_rows(ranking.order[:depth]))
+    tied = depth - start if share < 1 else 0
+    return Cut(ranking, counts, depth, tied, share, positions=reached.position)
+
+
+def _has_ties_near(ranking: Ranking, positions: Floats) -> bool:
+    """Whether most rows share their score, where the resamples cut."""
+    ends = ranking.ends_tie[int(positions.min()) : int(positions.max()) + 1]
+    return 2 * int(np.count_nonzero(ends)) < len(ends)

@@ -1,0 +1,211 @@
+"""The metrics: one record each. Nothing else lists them.
+
+Each function also says how far an unseen case could move its metric; see docs/method.md.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from comparer.arrays import Floats, ratio
+from comparer.measure.readings import Counts, Curve, Reading
+from comparer.stats.intervals import Resampled
+
+# The curve; the operating point's cut; the cut that matches the reference's recall; the cut as
+# its costs are judged; and a cut whose threshold is a probability.
+Source = Literal["curve", "cut", "matched", "priced", "risk"]
+SHARE = "share"
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    label: str
+    """In prose. {where} stands for the operating point, and {fpr} for the interval of FPRs."""
+    source: Source
+    function: Callable[[Any], Resampled]
+    """Of a `Curve` if that is the source, and otherwise of `Counts`."""
+    direction: int = 1
+    """1 if higher is better, -1 if lower is."""
+    bounds: tuple[float, float] = (0.0, 1.0)
+    unit: str = SHARE
+    """A margin carries over between metrics of one unit."""
+    needs_negatives: bool = True
+    can_decide: bool = True
+    shown: bool = True
+    """Otherwise a report shows it only where it decides. The JSON holds it always."""
+    spellings: tuple[str, ...] = ()
+
+    def measure(self, reading: Reading) -> Resampled:
+        jumps = isinstance(reading, Counts) and reading.jumps
+        return replace(self.function(reading).within(*self.bounds), jumps=jumps)
+
+
+def _per_positive(at: Reading, lanes: Floats, negatives_that_count: float = math.inf) -> Resampled:
+    """A mean over the positives, which one more highly ranked negative could also pull down."""
+    return Resampled(lanes, min(at.positive_cases, negatives_that_count), at.positive_cases)
+
+
+def _roc_auc(curve: Curve) -> Resampled:
+    cases = min(curve.positive_cases, curve.negative_cases)
+    lanes = ratio(curve.swept.end.area, curve.scope.positives * curve.scope.negatives)
+    return Resampled(lanes, cases, cases, floor=0.5)
+
+
+def _gini(curve: Curve) -> Resampled:
+    area = _roc_auc(curve)
+    return replace(area, lanes=2 * area.lanes - 1, floor=2 * area.floor - 1)
+
+
+def _ks(curve: Curve) -> Resampled:
+    scope, cases = curve.scope, min(curve.positive_cases, curve.negative_cases)
+    gap = np.where(scope.negatives > 0, curve.swept.widest_gap, np.nan)
+    return Resampled(ratio(gap, scope.positives), cases, cases)
+
+
+def _average_precision(curve: Curve) -> Resampled:
+    positives = curve.scope.positives
+    lanes = ratio(curve.swept.precision_sum, positives)
+    return _per_positive(curve, lanes, float(ratio(positives[0], curve.unseen_negative)))
+
+
+def _partial_auc(curve: Curve) -> Resampled:
+    (start, stop), (low, high) = curve.swept.reached, curve.fpr
+    pairs = curve.scope.positives * curve.scope.negatives
+    lanes = ratio(stop.area - start.area, pairs * (high - low))
+    return _per_positive(curve, lanes, curve.negative_cases * high)
+
+
+def _share_of_rows(at: Counts, right: Floats, rows: Floats, right_weight: float) -> Resampled:
+    heaviest = max(at.unseen.positive, at.unseen_negative)
+    return Resampled(ratio(right, rows), float(rows[0]) / heaviest, float(rows[0]) / right_weight)
+
+
+def _precision(at: Counts) -> Resampled:
+    return _share_of_rows(at, at.tp, at.flagged, at.unseen.positive)
+
+
+def _npv(at: Counts) -> Resampled:
+    return _share_of_rows(at, at.passed, at.passed + at.missed, at.unseen.positive)
+
+
+def _f1(at: Counts) -> Resampled:
+    return _share_of_rows(at, at.tp, (at.flagged + at.scope.positives) / 2, at.unseen.positive)
+
+
+def recall(at: Counts) -> Resampled:
+    # Under an allowance, one more negative at the top pushes cases out.
+    allowance = {"alerts": at.flagged, "false alerts": at.false_alerts}.get(at.terms.holds or "")
+    room = (
+        math.inf if allowance is None else max(1.0, float(ratio(allowance[0], at.unseen_negative)))
+    )
+    alone = Reading(at.scope).positive_cases
+    return replace(_per_positive(at, at.recall, room), cases_alone=alone)
+
+
+def specificity(at: Counts) -> Resampled:
+    return Resampled(1 - ratio(at.fp, at.scope.negatives), at.negative_cases, at.negative_cases)
+
+
+def _mcc(at: Counts) -> Resampled:
+    scope = at.scope
+    classes = scope.positives * (scope.total - scope.positives)
+    calls = (at.flagged * (scope.total - at.flagged)).clip(0)
+    lanes = ratio(at.tp * at.passed - at.false_alerts * at.missed, np.sqrt(classes.clip(0) * calls))
+    rarer = math.sqrt(max(0, classes[0] * calls[0])) / float(scope.total[0])
+    cases = rarer / max(at.unseen.positive, at.unseen_negative)
+    return Resampled(lanes, cases, cases, floor=0)
+
+
+def _false_alerts(at: Counts) -> Resampled:
+    rows = float(ratio(at.scope.total[0], at.unseen_negative))
+    return Resampled(1000 * ratio(at.false_alerts, at.scope.total), rows, rows)
+
+
+def _expected_cost(at: Counts) -> Resampled:
+    false_alert, miss = at.terms.costs
+    cost = false_alert * at.false_alerts + miss * at.missed + at.cost_doubt
+    rows = float(at.scope.total[0]) / at.unseen.positive
+    dearest = max(miss, false_alert * at.unseen_negative / at.unseen.positive)
+    return Resampled(
+        ratio(cost, at.scope.total), rows, rows, ceiling=dearest, most=max(dearest, false_alert)
+    )
+
+
+def _net_benefit(at: Counts) -> Resampled:
+    odds = at.terms.risk / (1 - at.terms.risk)
+    rows = float(at.scope.total[0]) / at.unseen.positive
+    worst = -odds * max(1, at.unseen_negative / at.unseen.positive)
+    lanes = ratio(at.tp - odds * at.false_alerts, at.scope.total)
+    return Resampled(lanes, rows, rows, least=-1 if math.isnan(odds) else worst)
+
+
+METRICS = {
+    metric.key: metric
+    for metric in (
+        Metric("roc_auc", "ROC-AUC", "curve", _roc_auc, spellings=("auc",)),
+        Metric(
+            "average_precision",
+            "average precision",
+            "curve",
+            _average_precision,
+            spellings=("pr_auc", "ap"),
+        ),
+        Metric(
+            "partial_auc", "partial AUC over FPR {fpr}", "curve", _partial_auc, spellings=("pauc",)
+        ),
+        Metric("gini", "Gini", "curve", _gini, bounds=(-1, 1), shown=False),
+        Metric("ks", "KS", "curve", _ks, shown=False),
+        Metric("precision", "precision {where}", "cut", _precision, spellings=("ppv",)),
+        Metric(
+            "recall",
+            "recall {where}",
+            "cut",
+            recall,
+            needs_negatives=False,
+            spellings=("sensitivity",),
+        ),
+        Metric(
+            "false_alerts_per_1000",
+            "false alerts per 1,000 rows",
+            "cut",
+            _false_alerts,
+            direction=-1,
+            bounds=(0, 1000),
+            unit="per 1,000 rows",
+            can_decide=False,
+        ),
+        Metric("specificity", "specificity {where}", "cut", specificity, shown=False),
+        Metric("npv", "negative predictive value {where}", "cut", _npv, shown=False),
+        Metric("f1", "F1 {where}", "cut", _f1, shown=False),
+        Metric("mcc", "MCC {where}", "cut", _mcc, bounds=(-1, 1), shown=False),
+        Metric(
+            "net_benefit",
+            "net benefit {where}",
+            "risk",
+            _net_benefit,
+            bounds=(-math.inf, 1),
+            unit="cases per row",
+            shown=False,
+        ),
+        Metric(
+            "expected_cost",
+            "expected cost per row",
+            "priced",
+            _expected_cost,
+            direction=-1,
+            bounds=(0, math.inf),
+            unit="cost",
+            spellings=("cost",),
+        ),
+        Metric(
+            "precision_at_reference_recall",
+            "precision at the reference’s recall",
+            "matched",
+            _precision,
+        ),
+    )
+}

@@ -1,0 +1,101 @@
+"""Some of a study's rows: all of them, a task, a slice or a period."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from comparer.arrays import Ints
+from comparer.measure.folds import SweptFold
+from comparer.measure.measurement import Measurement, is_averaged
+from comparer.measure.metrics import Source
+from comparer.measure.readings import Reading, read_curve
+from comparer.measure.scope import Scope
+from comparer.stats.ranking import Sample, rank
+
+
+@dataclass(frozen=True, eq=False)
+class Subset:
+    rows: Mapping[SweptFold, Ints | None]
+    """None stands for all of a fold's rows."""
+    task: str | None = None
+    column: str | None = None
+    value: str | None = None
+    classes: Literal["as overall", "as measured", "at the common prevalence"] = "as overall"
+    """Whether its negatives are reweighted as the whole fold's are, not at all, or to its mix."""
+
+
+def everything(measurement: Measurement) -> Subset:
+    study = measurement.study
+    return Subset({f: None for f in measurement.folds if is_averaged(study.tasks[f.task], study)})
+
+
+def tasks(measurement: Measurement) -> list[Subset]:
+    rows: list[dict[SweptFold, Ints | None]] = [{} for _ in measurement.study.tasks]
+    for fold in measurement.folds:
+        rows[fold.task][fold] = None
+    return [Subset(own, task.name) for own, task in zip(rows, measurement.study.tasks, strict=True)]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A subset's rows in one fold. Cuts are the whole fold's; curves are the part's own."""
+
+    fold: SweptFold
+    rows: Ints | None
+    subset: Subset
+    fpr: tuple[float, float]
+    resampled: bool
+    _readings: dict[tuple[str, int, Source], Reading] = field(default_factory=dict)
+
+    @cached_property
+    def sample(self) -> Sample:
+        whole = self.fold.scope.sample
+        return whole if self.rows is None else whole.take(self.rows)
+
+    @cached_property
+    def cases(self) -> int:
+        return int(np.count_nonzero(self.sample.positive))
+
+    @property
+    def without_thin_rows(self) -> Sample:
+        if (thin := self.fold.scope.thin_rows) is None:
+            return self.sample
+        return self.sample.take(np.flatnonzero(~(thin if self.rows is None else thin[self.rows])))
+
+    @cached_property
+    def scope(self) -> Scope:
+        whole = self.fold.scope
+        if self.rows is None:
+            return whole
+        scope = (whole if self.resampled else whole.unresampled).within(self.sample)
+        if self.subset.classes == "at the common prevalence":
+            return scope.at_prevalence(whole.prevalence)
+        return scope.as_measured() if self.subset.classes == "as measured" else scope
+
+    def readings(self, model: str, source: Source) -> list[Reading]:
+        """One for each run."""
+        runs = self.fold.runs[model]
+        if self.rows is None:
+            return [run.reading(source) for run in runs]
+        for at, run in enumerate(runs):
+            if (model, at, source) in self._readings:
+                continue
+            reading: Reading
+            if source == "curve":
+                ranking = rank(run.ranking.scores[self.rows], self.sample.positive)
+                reading = read_curve(self.scope, ranking, self.fpr)[0]
+            elif source == "priced":
+                reading = run.cut.priced_within(self.scope, self.rows)
+            else:
+                reading = run.cut_for(source).counts_within(self.scope, self.rows)
+            self._readings[model, at, source] = reading
+        return [self._readings[model, at, source] for at in range(len(runs))]
+
+    def cases_found(self, model: str) -> float:
+        """How many of its positive rows the model's runs flag, on average."""
+        rows = slice(None) if self.rows is None else self.rows
+        found = [run.cut.shares[rows][self.sample.positive].sum() for run in self.fold.runs[model]]
+        return float(sum(found) / len(found))

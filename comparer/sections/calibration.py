@@ -1,0 +1,94 @@
+"""Whether the scores can be read as probabilities. No part of the ranking verdict."""
+
+import math
+
+import numpy as np
+
+from comparer.arrays import Floats, ratio
+from comparer.decide.judging import Review
+from comparer.document import types as doc
+from comparer.measure.metrics import METRICS
+from comparer.measure.scope import Scope
+from comparer.sections.curves import rounded
+from comparer.sections.estimates import difference, ends
+from comparer.stats.calibration import SMALLEST_PROBABILITY, losses, reliability
+from comparer.stats.intervals import Resampled
+from comparer.stats.ranking import Ranking
+
+
+def probability_models(review: Review) -> dict[str, Ranking]:
+    rankings = {model: review.measurement.only_run(model).ranking for model in review.study.runs}
+    return {
+        model: ranking
+        for model, ranking in rankings.items()
+        if review.plan.sign(model) > 0 and ranking.is_probability
+    }
+
+
+def calibration(review: Review) -> doc.Calibration | None:
+    if not (models := probability_models(review)):
+        return None
+    scope, inference = (
+        review.measurement.only_fold.scope,
+        review.overall.inference(METRICS["roc_auc"]),
+    )
+    measured, rate = _mean_losses(scope, models), scope.prevalence
+    baselines = {
+        "brier": rate * (1 - rate),
+        "log_loss": -rate * math.log(rate) - (1 - rate) * math.log1p(-rate),
+    }
+    negative_scale = float(scope.negative_scale[0])
+    row_weights = (
+        max(scope.unseen.positive, scope.case_cluster_weight),
+        scope.unseen.negative * negative_scale,
+    )
+    theirs = measured.get(review.study.reference, {})
+    described = {}
+    for model, ranking in models.items():
+        ours = measured[model]
+        bins = reliability(scope.sample, ranking, negative_scale, row_weights)
+        brier, log_loss = (
+            doc.Area(*ends(inference.interval(ours[k])), b) for k, b in baselines.items()
+        )
+        described[model] = doc.Calibrated(
+            brier,
+            log_loss,
+            bins.is_off,
+            float(bins.expected.sum() / bins.rows.sum()),
+            rounded(bins.expected / bins.rows),
+            rounded(bins.observed / bins.rows),
+            {
+                key: difference(inference.difference(ours[key], theirs[key]))
+                for key in (theirs if ours is not theirs else ())
+            },
+            bins.worst_bin,
+        )
+    return doc.Calibration("", described)
+
+
+def _mean_losses(scope: Scope, models: dict[str, Ranking]) -> dict[str, dict[str, Resampled]]:
+    def summed_losses(side: bool) -> Floats:
+        of_class = np.flatnonzero(scope.sample.positive == side).astype(np.int32)
+        sample = scope.sample.take(of_class)
+
+        def weighted(part: slice) -> list[Floats]:
+            weights, rows = sample.weights_at(part), of_class[part]
+            return [
+                weights * loss
+                for each in models.values()
+                for loss in losses(each.scores[rows], side)
+            ]
+
+        return scope.bootstrap.tally(sample, weighted)
+
+    means = ratio(summed_losses(True) + summed_losses(False) * scope.negative_scale, scope.total)
+    rows = float(scope.total[0]) / scope.unseen.positive
+    at_chance = -math.log(min(scope.prevalence, 1 - scope.prevalence))
+    most = -math.log(SMALLEST_PROBABILITY)
+    return {
+        model: {
+            "brier": Resampled(brier, rows, rows).within(0, 1),
+            "log_loss": Resampled(log_loss, rows, rows, ceiling=at_chance).within(0, most),
+        }
+        for model, brier, log_loss in zip(models, means[::2], means[1::2], strict=True)
+    }

@@ -1,0 +1,46 @@
+"""ROC and precision-recall curves, thinned for drawing."""
+
+import numpy as np
+
+from comparer.arrays import Floats, Ints
+from comparer.decide.judging import Review
+from comparer.document import types as doc
+from comparer.phrasing import significant
+from comparer.stats.ranking import counts_above
+
+POINTS_PER_SPACING = 50
+
+
+def curves(review: Review) -> doc.Curves:
+    drawn = {model: _curve(review, model) for model in review.study.runs}
+    return doc.Curves("", list(review.plan.settings.fpr), drawn)
+
+
+def rounded(values: Floats) -> list[float]:
+    """Enough digits to draw with."""
+    return [significant(value, 6) for value in values]
+
+
+def _spread(count: int) -> Ints:
+    """Places spaced both evenly and geometrically, which keeps the shape near the top."""
+    even, geometric = (space(1, count, POINTS_PER_SPACING) for space in (np.linspace, np.geomspace))
+    return np.unique(np.concatenate([even, geometric]).round() - 1).astype(np.int64)
+
+
+def _curve(review: Review, model: str) -> doc.Curve:
+    scope, ranking = review.measurement.only_fold.scope, review.measurement.only_run(model).ranking
+    rows = len(ranking.order)
+    positives = np.flatnonzero(ranking.positive)
+    # Near-perfect models differ among their last cases.
+    last_cases = np.geomspace(1, len(positives), POINTS_PER_SPACING // 2).astype(int)
+    corners = positives[np.concatenate([_spread(len(positives)), -last_cases])]
+    zoomed = _spread(min(rows, int(2 * review.plan.settings.fpr[1] * rows) + len(positives)))
+    places = np.unique(np.concatenate([corners, (corners - 1).clip(0), _spread(rows), zoomed]))
+    depths = np.unique([ranking.depth_of(score) for score in ranking.score_at(places)])
+    tp, fp = counts_above(scope.sample, ranking, depths)
+    precision = tp / (tp + fp * scope.negative_scale[0])
+    return doc.Curve(
+        [0.0, *rounded(fp / fp[-1])],
+        [0.0, *rounded(tp / tp[-1])],
+        rounded(np.concatenate([precision[:1], precision])),
+    )

@@ -1,0 +1,130 @@
+"""The data, the models and the tasks, as the result describes them."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from comparer.decide.judging import Review
+from comparer.document import types as doc
+from comparer.measure.subsets import Subset
+from comparer.measure.thresholds import printed_threshold
+from comparer.measure.values import Values
+from comparer.sections import estimates
+
+
+def data(values: Values, rows: int, positives: int) -> doc.Data:
+    study, scopes = values.study, [part.scope for part in values.parts]
+    weighted = any(scope.sample.weights is not None for scope in scopes)
+    scored = sum(len(scope.sample.positive) for scope in scopes)
+    rates = [scope.positives[0] / scope.population for scope in scopes]
+    units = [values.support(side).units for side in (True, False)]
+    return doc.Data(
+        rows=rows,
+        positives=positives,
+        prevalence=float(np.mean(rates)) if rates else positives / max(rows, 1),
+        population=sum(s.population for s in scopes) * (rows / scored) if weighted else float(rows),
+        restated_prevalence=values.settings.prevalence,
+        units=_clusters(values) if study.clustered else rows,
+        positive_units=units[0],
+        negative_units=units[1],
+        dropped=study.dropped if values.subset.task is None else [],
+        clustered=study.clustered,
+        weighted=weighted,
+    )
+
+
+def _clusters(values: Values) -> int:
+    units = [part.sample.units for part in values.parts]
+    return int(np.count_nonzero(np.bincount(np.concatenate(units)))) if units else 0
+
+
+def model(values: Values, name: str) -> doc.Model:
+    """On all the tasks, or on one."""
+    plan, study = values.measurement.plan, values.study
+    has_cuts = plan.point.is_named and bool(values.parts)
+    described = doc.Model(
+        name=name,
+        lower_is_positive=plan.sign(name) < 0,
+        threshold=None,
+        rounded_threshold=None,
+        matching_threshold=None,
+        metrics=estimates.metrics(values, name),
+        confusion=estimates.confusion(values, name) if has_cuts else None,
+    )
+    if has_cuts and len(values.parts) == len(study.runs[name]) == 1:
+        (run,) = values.parts[0].fold.runs[name]
+        exact = plan.sign(name) * run.cut.threshold
+        described = replace(
+            described,
+            threshold=None if math.isnan(exact) else estimates.score(exact),
+            rounded_threshold=estimates.threshold(run.cut, name, plan),
+            matching_threshold=estimates.threshold(run.matched, name, plan),
+        )
+    if not values.parts:
+        return described
+    folds = _folds(values, name) if values.subset.task is None else []
+    return replace(described, runs=_runs(values, name), folds=folds)
+
+
+def _runs(values: Values, name: str) -> list[doc.Run]:
+    if max(map(len, values.study.runs.values())) == 1:
+        return []
+    return [
+        doc.Run(run, estimates.point_metrics(values, name, at), _own_threshold(values, name, at))
+        for at, run in enumerate(values.study.runs[name])
+    ]
+
+
+def _folds(values: Values, name: str) -> list[doc.Run]:
+    folds, found = values.study.tasks[0].folds, []
+    for at, fold in enumerate(folds if len(folds) > 1 else ()):
+        if rows := {each: None for each in values.subset.rows if each.fold == at}:
+            own = Values(values.measurement, Subset(rows))
+            found.append(
+                doc.Run(fold.name, estimates.point_metrics(own, name), _own_threshold(own, name, 0))
+            )
+    return found
+
+
+def _own_threshold(values: Values, name: str, run: int) -> doc.Score | None:
+    plan = values.measurement.plan
+    if len(values.parts) > 1 or not plan.point.is_named:
+        return None
+    printed = printed_threshold(values.parts[0].fold.runs[name][run].cut)
+    return None if math.isnan(printed) else estimates.score(plan.sign(name) * printed)
+
+
+def tasks(review: Review) -> list[doc.Task]:
+    study, plan, described = review.study, review.plan, []
+    for task, subset in zip(study.tasks, review.tasks, strict=False):
+        values, comparisons = Values(review.measurement, subset), []
+        for name, judgement in review.judgements.items():
+            guards = [guard for guard in judgement.guards if guard.check.subset is subset]
+            gaps = {m.key: values.difference(name, study.reference, m) for m in plan.metrics}
+            gaps |= {guard.check.metric.key: guard.interval for guard in guards}
+            comparisons.append(
+                doc.TaskComparison(
+                    name,
+                    {key: estimates.difference(gap) for key, gap in gaps.items()},
+                    judged=any(guard.judged for guard in guards),
+                    shown_worse=any(guard.shown_worse for guard in guards),
+                    blocks=any(map(judgement.is_blocked_by, guards)),
+                )
+            )
+        models = [model(values, name) for name in study.runs]
+        described.append(
+            doc.Task(task.name, data(values, task.rows, task.positives), models, comparisons)
+        )
+    return described
+
+
+def cases_found(review: Review, candidate: str) -> doc.Estimate | None:
+    """Beyond the reference's. Folds and tasks have cuts of their own, and no one count."""
+    plan, gaps = review.plan, review.differences[candidate]
+    if not plan.point.is_named or len(review.measurement.folds) > 1:
+        return None
+    scope = review.measurement.only_fold.scope
+    if plan.point.terms.holds == "alerts" and plan.decider.key != "recall":
+        return doc.Estimate(*estimates.ends(gaps["precision"].interval, plan.point.workload(scope)))
+    return doc.Estimate(*estimates.ends(gaps["recall"].interval, scope.cases))

@@ -1,0 +1,126 @@
+"""Variation that resampling the rows cannot see: between runs, folds and periods."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from comparer.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Design:
+    """How the lanes and the repeats of a metric came about."""
+
+    resamples: int
+    units: float
+    """The effective number of units that the metric rests on."""
+    periods: float = 0.0
+    """The effective number of periods."""
+    paired_runs: bool = False
+    fold_overlap: float | None = None
+    """A fold's rows over the rows that its models were trained on. None if the repeats are runs."""
+
+    def draws(self, lanes: Floats) -> Floats:
+        """The lanes that resample the units."""
+        return lanes[..., 1 : 1 + self.resamples]
+
+
+@dataclass(frozen=True)
+class Variance:
+    resampled: float
+    """What the resamples of the units show."""
+    rows: float
+    repeats: float
+    periods: float
+    freedom: float
+    """Degrees of freedom of the total."""
+
+    @property
+    def total(self) -> float:
+        return self.rows + self.repeats + self.periods
+
+
+@dataclass(frozen=True)
+class _Term:
+    variance: float
+    freedom: float
+
+
+def variance_of(
+    lanes: Floats, repeats: Sequence[Floats], design: Design, lender: Floats | None = None
+) -> Variance:
+    """Of one model's metric, or of a difference.
+
+    `repeats` has each model's metric as [run or fold, lane]. A model with one run borrows the
+    spread of the `lender`'s runs.
+    """
+    resampled = _spread(design.draws(lanes))
+    rows, terms = resampled, []
+    if design.fold_overlap is not None and len(folds := _paired(repeats)) > 1:
+        # Nadeau and Bengio's correction, for the training rows that folds share.
+        corrected = (1 / len(folds) + design.fold_overlap) * float(folds[:, 0].var(ddof=1))
+        rows, terms = 0.0, [_Term(max(corrected, resampled), len(folds) - 1)]
+    elif design.fold_overlap is None:
+        # Obuchowski and Rockette: the runs' own spread replaces the part that resampling shows.
+        for runs, share in _run_shares(repeats, design, lender):
+            terms.append(_Term(share * float(runs[:, 0].var(ddof=1)), len(runs) - 1))
+            rows -= share * _resampled_between(design.draws(runs))
+        rows = max(0.0, rows)
+    between_repeats = sum(term.variance for term in terms)
+
+    periods = 0.0
+    if design.periods > 1.5:
+        by_period = _spread(lanes[1 + design.resamples :]) * poisson_shortfall(design.periods)
+        periods = max(0.0, by_period - resampled)
+        terms.append(_Term(periods, design.periods - 1))
+
+    most = max(design.units - 1, 1)
+    terms.append(_Term(rows, most))
+    total = sum(term.variance for term in terms)
+    # Satterthwaite's degrees of freedom.
+    freedom = 1 / sum((t.variance / total) ** 2 / t.freedom for t in terms) if total > 0 else most
+    return Variance(resampled, rows, between_repeats, periods, max(1.0, min(freedom, most)))
+
+
+def poisson_shortfall(units: float) -> float:
+    """The unbiased variance of a mean of so few units, over what resampling them shows."""
+    if not 1.5 < units < 200:
+        return 1.0
+    # The mean of 1 / N over the resamples that draw any unit, where N is Poisson.
+    mean_inverse = (special.expi(units) - math.log(units) - np.euler_gamma) / math.expm1(units)
+    return max(1.0, float(1 / ((units - 1) * mean_inverse)))
+
+
+def _paired(repeats: Sequence[Floats]) -> Floats:
+    return repeats[0] - repeats[1] if len(repeats) == 2 else repeats[0]
+
+
+def _run_shares(
+    repeats: Sequence[Floats], design: Design, lender: Floats | None
+) -> list[tuple[Floats, float]]:
+    """Each set of runs whose variance counts, and the share of it that does."""
+    if design.paired_runs:
+        repeats = [_paired(repeats)]
+    several = [(runs, 1 / len(runs)) for runs in repeats if len(runs) > 1]
+    single = len(repeats) - len(several)
+    if single and several:
+        return [(several[0][0], several[0][1] + single)]
+    if single and lender is not None and len(lender) > 1:
+        return [(lender, single)]
+    return several
+
+
+def _resampled_between(draws: Floats) -> float:
+    """How much of the variance between runs comes from the rows that they were scored on."""
+    defined = draws[:, ~np.isnan(draws).any(axis=0)]
+    if defined.shape[1] < 2:
+        return 0.0
+    return float((defined - defined.mean(axis=1, keepdims=True)).var(axis=0, ddof=1).mean())
+
+
+def _spread(draws: Floats) -> float:
+    defined = draws[~np.isnan(draws)]
+    return float(defined.var()) if len(defined) > 1 else 0.0

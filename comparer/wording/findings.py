@@ -1,0 +1,192 @@
+"""A sentence for each finding's code."""
+
+import math
+from collections.abc import Callable
+
+from comparer.decide.findings import Finding
+from comparer.document import types as doc
+from comparer.measure.metrics import METRICS
+from comparer.measure.plan import Plan
+from comparer.phrasing import (
+    count,
+    counted,
+    decimal,
+    exact,
+    listed,
+    names,
+    outcome_word,
+    percent,
+    quoted,
+)
+from comparer.wording.labels import label
+
+
+def finding(found: Finding) -> doc.Finding:
+    return doc.Finding(found.code, SENTENCES[found.code](**found.facts), found.level)
+
+
+def _of_models(problem: str) -> Callable[..., str]:
+    return lambda models: f"{names(models)}: {problem}"
+
+
+def _selective_labels(model: str, cliff: float | None) -> str:
+    sign = (
+        f"True cases stop abruptly after the top {percent(cliff)} of the list of {quoted(model)}."
+        if cliff
+        else f"The rows that have labels are mostly those that {quoted(model)} scores high."
+    )
+    return (
+        f"{sign} If only that model’s alerts were ever checked, cases that another model finds "
+        "count as false alerts or not at all, which can reverse the verdict. Audit a random sample "
+        "of the rest, and pass --weight."
+    )
+
+
+def _rows_dropped(dropped: list[doc.Dropped]) -> str:
+    parts = [
+        f"{counted(each.unlabelled, 'row')} had no label"
+        if each.model is None
+        else f"{quoted(each.model)} had no score for {counted(each.positives, 'true case')} and "
+        f"{counted(each.negatives + each.unlabelled, 'other row')}"
+        for each in dropped
+    ]
+    return (
+        f"Rows were dropped for all models: {listed(parts)}. The verdict holds for the rest only."
+    )
+
+
+def _new_threshold(
+    model: str,
+    reference: str,
+    threshold: float,
+    alerts: float,
+    tried: float,
+    tried_alerts: float,
+    is_stated: bool,
+) -> str:
+    if is_stated:
+        return (
+            f"The stated threshold does not suit {quoted(model)}. To find as many cases as "
+            f"{quoted(reference)}, it would need {exact(threshold)}, and raise "
+            f"{counted(alerts, 'alert')}. To judge it there, run again with that threshold for it."
+        )
+    return (
+        f"Do not reuse the threshold of {quoted(reference)}: at {exact(tried)}, {quoted(model)} "
+        f"raises {counted(tried_alerts, 'alert')}. At its own, {exact(threshold)}, it raises "
+        f"{count(alerts)}."
+    )
+
+
+def _guard_not_judged(column: str | None, values: list[str]) -> str:
+    if column is None:
+        return f"There are too few cases to judge {names(values)}, so a loss there could go unseen."
+    return f"The guard on {quoted(column)} has too few cases to judge {names(values)}."
+
+
+def _nothing_flagged(models: list[str], limit: float) -> str:
+    if math.isnan(limit):
+        return f"Nothing is flagged by {names(models)}, so precision is undefined."
+    return (
+        f"No threshold keeps {names(models)} within an FPR of {percent(limit)}: the top score "
+        "alone flags too many negatives. So nothing is flagged, and no case is found."
+    )
+
+
+def _cut_inside_tie(model: str, tied: float, take: float, whole: float) -> str:
+    return (
+        f"The threshold of {quoted(model)} lets {counted(whole, 'alert')} through. To keep to the "
+        f"budget, take {count(take)} of the {count(tied)} that tie for last place, at random; the "
+        "counts here assume that."
+    )
+
+
+def _undefined_resamples(plan: Plan, times: dict[str, int]) -> str:
+    parts = [f"{number:,} for {label(METRICS[key], plan)}" for key, number in times.items()]
+    return (
+        f"Of {plan.settings.resamples:,} resamples, some lacked a class or flagged nothing, and "
+        f"were left out: up to {listed(parts)}."
+    )
+
+
+SENTENCES: dict[str, Callable[..., str]] = {
+    "reference_in_doubt": lambda first, other: (
+        f"{quoted(first)} is taken for the model in use, because it comes first. If that is "
+        f"{quoted(other)}, the comparison is backwards: name it with --reference."
+    ),
+    "selective_labels": _selective_labels,
+    "below_chance": _of_models(
+        "ROC-AUC is below chance. If low scores mean positive, pass --lower-is-positive; nothing "
+        "was flipped."
+    ),
+    "perfect_model": _of_models(
+        "every true case outranks every other row. Check for leakage of the label."
+    ),
+    "constant_score": _of_models("every row has the same score, which ranks nothing."),
+    "two_valued_score": _of_models(
+        "the score has only two values, like a predicted class. The areas then understate a "
+        "model; give the underlying score."
+    ),
+    "identical_models": lambda models: (
+        f"{names(models)} put every row in the same order. Check that they are the models "
+        "you meant."
+    ),
+    "rows_dropped": _rows_dropped,
+    "possible_cluster": lambda column, distinct: (
+        f"{quoted(column)} repeats: {distinct:,} values in all. If rows that share one are alike, "
+        "the ranges here are too narrow, though the outcome is the same. Pass it as --cluster."
+    ),
+    "possible_weight": lambda column: (
+        f"{quoted(column)} looks like a sampling weight, but is unused. Pass it as --weight."
+    ),
+    "folds_pooled": lambda column: (
+        f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
+        "scores. That finds false wins more often than promised. Pass it as --fold."
+    ),
+    "paired_by_position": lambda: (
+        "Rows were paired by position, for want of an id. That is right only if every file lists "
+        "the same cases in the same order."
+    ),
+    "chance_above_baseline": lambda expected, baseline: (
+        f"With so few true cases, a random ranking averages {decimal(expected)} on average "
+        f"precision, above its baseline of {decimal(baseline)}."
+    ),
+    "tasks_left_out": lambda tasks: (
+        f"With fewer than two rows of a class, {names(tasks)} cannot be measured, and the mean "
+        "is over the other tasks."
+    ),
+    "weights_rescaled": lambda: (
+        "The weights are too small to be counts of rows, so they were scaled to average 1. That "
+        "changes the counts, and no rate."
+    ),
+    "new_threshold": _new_threshold,
+    "threshold_from_data": lambda: (
+        "A threshold found on this data needs confirming on fresh data before it is deployed."
+    ),
+    "seed_sensitive": lambda model, outcomes: (
+        f"The outcome for {quoted(model)} is so close that another seed could make it "
+        f"{' or '.join(map(outcome_word, outcomes))}. More --resamples would steady it; more data "
+        "would settle it."
+    ),
+    "too_few_cases": lambda: "With so little of one class, the ranges are only a rough guide.",
+    "guard_not_judged": _guard_not_judged,
+    "nothing_flagged": _nothing_flagged,
+    "cut_inside_tie": _cut_inside_tie,
+    "undefined_resamples": _undefined_resamples,
+    "varies_over_time": lambda widening: (
+        "The difference varies between periods by more than chance would make it. The verdict is "
+        f"about periods to come, so its range is {widening:.1f} times as wide as these rows alone "
+        "would give."
+    ),
+    "no_operating_point": lambda: (
+        "No operating point was named. With --budget or --threshold, the verdict would be about "
+        "the part of the list that is acted on."
+    ),
+    "many_candidates": lambda widening: (
+        f"The ranges on the deciding metric are {percent(widening - 1)} wider than one comparison "
+        "would need, so that they hold for all candidates at once."
+    ),
+    "delong_omitted": lambda reasons: (
+        "DeLong’s test is left out: it assumes one ranking of independent rows of equal weight, "
+        f"and these are {listed(reasons)}."
+    ),
+}

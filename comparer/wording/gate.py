@@ -1,0 +1,79 @@
+"""The gate's line: who missed what, or what loss a pass still allows."""
+
+import math
+
+from comparer.decide import rules
+from comparer.decide.checks import Evidence
+from comparer.decide.judging import Judgement, Review
+from comparer.document import types as doc
+from comparer.measure.metrics import SHARE
+from comparer.phrasing import decimal, outcome_word, quoted
+from comparer.wording.labels import label, possible_loss, watched
+from comparer.wording.verdict import not_within, too_little
+
+
+def gate(review: Review) -> doc.Gate | None:
+    if not (rule := review.plan.settings.require):
+        return None
+    misses = {
+        name: f"{quoted(name)} is {outcome_word(judgement.outcome)} and misses --require {rule}: "
+        f"{_cause(review, judgement, rule)}."
+        for name, judgement in review.judgements.items()
+        if not judgement.passes
+    }
+    if misses:
+        return doc.Gate(rule, False, misses, f"Gate failed: {' '.join(misses.values())}")
+    return doc.Gate(
+        rule, True, {}, f"Gate passed: every candidate meets --require {rule}.{_allowed(review)}"
+    )
+
+
+def _allowed(review: Review) -> str:
+    riskiest = min(review.judgements.values(), key=lambda each: each.deciding.least_gain)
+    if not riskiest.deciding.least_gain < 0:
+        return ""
+    return (
+        f" For {quoted(riskiest.candidate)}, {possible_loss(riskiest.deciding, review.plan)} "
+        "remains possible."
+    )
+
+
+def loosest_guard(judgement: Judgement) -> Evidence | None:
+    """Of the guards on a scale of 0 to 1, the one that allows the largest loss."""
+    loose = [
+        guard
+        for guard in judgement.guards
+        if guard.judged and guard.least_gain < 0 and guard.check.metric.unit == SHARE
+    ]
+    return min(loose, key=lambda guard: guard.least_gain, default=None)
+
+
+def _cause(review: Review, judgement: Judgement, rule: str) -> str:
+    plan, deciding = review.plan, judgement.deciding
+    metric, own = label(plan.decider, plan), rules.own_outcome(judgement.facts)
+    if judgement.outcome == "mixed":
+        guard = judgement.failed_guards[0]
+        return f"the guard on {watched(guard, plan)} is worse by {decimal(-guard.gain)}"
+    if judgement.facts.ranks_alike and rule == "better":
+        return "it ranks every row as the reference does, a gain of 0"
+    if deciding.lacking and own == "inconclusive":
+        return too_little(deciding.lacking, review)
+    if math.isnan(deciding.gain) and own == "inconclusive":
+        return f"{metric} is undefined"
+    if own == "worse":
+        return (
+            f"{metric} is worse by {decimal(-deciding.gain)}, and by at least "
+            f"{decimal(-deciding.most_gain)}"
+        )
+    if own in rules.PASSING[rule]:
+        return not_within([*judgement.unshown_guards, *judgement.unshown_promises][0], plan)
+    if deciding.least_gain > 0:
+        return f"its gain in {metric}, at most {decimal(deciding.most_gain)}, is within the margin"
+    if rule == "non-inferior":
+        return not_within(deciding, plan)
+    loss = (
+        f"a loss of up to {decimal(-deciding.least_gain)}"
+        if deciding.least_gain
+        else "no gain at all"
+    )
+    return f"a gain in {metric} is not shown, and {loss} remains possible"

@@ -1,0 +1,186 @@
+"""Page one's paragraphs: cases first, rates after."""
+
+import math
+from dataclasses import dataclass
+
+from comparer.decide.judging import Review
+from comparer.document import types as doc
+from comparer.phrasing import (
+    count,
+    counted,
+    decimal,
+    exact,
+    names,
+    outcome_word,
+    percent,
+    quoted,
+    whole,
+)
+from comparer.wording.experiment import experiment
+from comparer.wording.gate import loosest_guard
+from comparer.wording.labels import possible_loss
+from comparer.wording.verdict import threshold_of
+from comparer.wording.workload import roc_auc_dissent
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One model at its operating point."""
+
+    name: str
+    found: float
+    alerts: float
+
+    @classmethod
+    def of(cls, model: doc.Model, confusion: doc.Confusion) -> "_Side":
+        return cls(quoted(model.name), confusion.tp.value or 0, confusion.flagged)
+
+
+def summary(review: Review, comparison: doc.Comparison, sections: doc.Sections) -> list[str]:
+    candidate = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    by_name = {model.name: model for model in comparison.models}
+    new, old = by_name[candidate.candidate], by_name[comparison.reference]
+    paragraphs = [
+        _in_cases(review, candidate, new, old, sections),
+        sections.changes and sections.changes.conclusion,
+        " ".join(filter(None, [candidate.explanation, candidate.dissent])),
+        experiment(review, comparison),
+        _guards(review),
+        roc_auc_dissent(review, comparison) if sections.workload else None,
+        _the_others(comparison),
+        sections.restated.conclusion if sections.restated else _restated(comparison),
+    ]
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _in_cases(
+    review: Review, candidate: doc.Candidate, new: doc.Model, old: doc.Model, sections: doc.Sections
+) -> str | None:
+    if not (new.confusion and old.confusion and candidate.cases_found):
+        workload = sections.workload
+        return _illustration(review, workload, new.name, old.name) if workload else None
+    ours, theirs = _Side.of(new, new.confusion), _Side.of(old, old.confusion)
+    opening = _counts(review, ours, theirs, candidate.cases_found)
+    if not review.study.is_one_ranking:
+        opening = f"On average over the runs: {opening[0].lower()}{opening[1:]}"
+    sentences = [opening, _hit_rate(review, ours, theirs), _costs(review, new, old)]
+    if new.matching_threshold and theirs.found:
+        needed = counted(new.matching_threshold.alerts or 0, "alert")
+        sentences.append(f"To find as many as {theirs.name}, {ours.name} needs {needed}.")
+    if new.rounded_threshold and review.recommended != new.name:
+        sentences.append(f"The threshold for {ours.name} is {threshold_of(new)}.")
+    return " ".join(filter(None, sentences))
+
+
+def _illustration(review: Review, workload: doc.Workload, new: str, old: str) -> str:
+    scope = review.measurement.only_fold.scope
+    at = workload.workloads.index(scope.nominal_workload)
+    return (
+        "No operating point was named. To illustrate: in each model’s top "
+        f"{counted(scope.nominal_workload, 'row')}, {quoted(new)} finds "
+        f"{counted(workload.found[new][at], 'true case')} and {quoted(old)} finds "
+        f"{count(workload.found[old][at])}, of {count(scope.cases)} in all."
+    )
+
+
+def _counts(review: Review, new: _Side, old: _Side, gain: doc.Estimate) -> str:
+    """Opens with whatever is the same for both models."""
+    point, scope = review.plan.point, review.measurement.only_fold.scope
+    finds = (
+        f"{new.name} finds {counted(new.found, 'true case')} and {old.name} finds "
+        f"{count(old.found)}: {_gain(gain, review.plan.settings.confidence)}."
+    )
+    each_own = (
+        f"{new.name} raises {counted(new.alerts, 'alert')} and finds "
+        f"{counted(new.found, 'true case')}; {old.name} raises {count(old.alerts)} and finds "
+        f"{count(old.found)}."
+    )
+    if point.terms.holds == "alerts":
+        return f"In the same {counted(new.alerts, 'review')}, {finds}"
+    if point.terms.holds == "false alerts":
+        allowed = point.terms.limit * (scope.population - scope.cases)
+        allowed = math.floor(allowed + 1e-9) if allowed >= 1 else allowed
+        return f"Within the same allowance of {counted(allowed, 'false alert')}, {finds}"
+    if point.terms.holds == "cases" and count(new.found) == count(old.found):
+        return (
+            f"To find {count(new.found)} of the {count(scope.cases)} true cases, {new.name} raises "
+            f"{counted(new.alerts, 'alert')} and {old.name} raises {count(old.alerts)}."
+        )
+    return f"{point.where[0].upper()}{point.where[1:]}, {each_own}"
+
+
+def _costs(review: Review, new: doc.Model, old: doc.Model) -> str | None:
+    ours, theirs = new.metrics.expected_cost, old.metrics.expected_cost
+    if not (ours and theirs):
+        return None
+    false_alert, miss = map(exact, review.plan.point.terms.costs)
+    costs = [decimal(1000 * (each.value or 0), 1) for each in (ours, theirs)]
+    return (
+        f"A false alert costs {false_alert} and a miss {miss}. On 1,000 new rows, the errors of "
+        f"{quoted(new.name)} would cost {costs[0]}, and those of {quoted(old.name)} {costs[1]}."
+    )
+
+
+def _gain(cases: doc.Estimate, confidence: float) -> str:
+    value, low, high = cases.value or 0, cases.low or 0, cases.high or 0
+    if low > 0 or high < 0:
+        ends = [whole(end) for end in sorted((abs(low), abs(high)))]
+    else:
+        ends = [f"{whole(abs(low))} fewer", f"{whole(high)} more"]
+    direction = "more" if value > 0 else "fewer"
+    size = f"{count(abs(value))} {direction}" if abs(value) > 1e-9 else "as many"
+    return f"{size} ({percent(confidence)} range {ends[0]} to {ends[1]})"
+
+
+def _hit_rate(review: Review, new: _Side, old: _Side) -> str | None:
+    if not (new.alerts and old.alerts):
+        return None
+    rates = [new.found / new.alerts, old.found / old.alerts, review.overall.prevalence]
+    # Enough alerts that no rate is rounded to a false none or all.
+    nearest_end = min((min(rate, 1 - rate) for rate in rates if 1e-9 < rate < 1 - 1e-9), default=1)
+    alerts = next((n for n in (100, 1000, 10_000) if n * nearest_end > 0.5), 100_000)
+    ours, theirs, chance = (round(alerts * rate) for rate in rates)
+    real = "all" if ours == alerts else f"{ours:,}"
+    now = "as now, against" if ours == theirs else f"against {theirs:,} now and"
+    return (
+        f"Of every {alerts:,} alerts, {real} would be real, {now} {chance:,} if picked at random."
+    )
+
+
+def _guards(review: Review) -> str | None:
+    featured = review.featured
+    loosest = loosest_guard(featured)
+    if not loosest or featured.outcome in ("worse", "mixed") or featured.unshown_guards:
+        return None
+    return (
+        "No guard is shown to fail, but the data still allows "
+        f"{possible_loss(loosest, review.plan)}."
+    )
+
+
+def _restated(comparison: doc.Comparison) -> str | None:
+    prevalence = comparison.data.restated_prevalence
+    return (
+        f"The figures are restated at a prevalence of {percent(prevalence)}."
+        if prevalence
+        else None
+    )
+
+
+def _the_others(comparison: doc.Comparison) -> str | None:
+    groups: dict[str, list[str]] = {}
+    for each in comparison.comparisons:
+        if each.candidate != comparison.featured:
+            groups.setdefault(outcome_word(each.outcome), []).append(each.candidate)
+    if not groups:
+        return None
+    parts = [
+        f"{names(group, 4)} {'are' if group[1:] else 'is'} {outcome}"
+        for outcome, group in groups.items()
+    ]
+    best, *tied = (each.model for each in comparison.ranking if each.tied_with_best)
+    close = f"{names(tied, 3)} cannot be told from it" if tied else "it is clear of all the rest"
+    return (
+        f"Of the other candidates, against {quoted(comparison.reference)}: {'; '.join(parts)}. "
+        f"{quoted(best)} has the best estimate, and {close}."
+    )
