@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from comparer.document import types as doc
 from comparer.options.settings import Settings
-from comparer.report.earlier import completed
 from comparer.report.outputs import write_outputs
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ class Result:
     @cached_property
     def report(self) -> doc.Report:
         """Everything that the JSON holds, as typed objects."""
-        return completed(self._explain())
+        return self._explain()
 
     def to_dict(self) -> dict[str, Any]:
         return doc.as_json(self.report)

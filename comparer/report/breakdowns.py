@@ -79,7 +79,7 @@ def _breakdown(
 
     def reach(key: str) -> float:
         alike = shares if key in shares else [key]
-        return views.widest(row.gaps.get(other) for row in shown for other in alike)
+        return views.widest(row.gaps[other] for row in shown for other in alike)
 
     reaches = {key: reach(key) for key in keys} if len(keys) <= MOST_METRICS_DRAWN else {}
     return Breakdown(name, labels, shown, len(rows) - len(shown), reaches)

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from comparer.phrasing import outcome_word, quoted, visible
+from comparer.phrasing import outcome_word, quoted, signed, visible
 from comparer.report import views
 from comparer.report.edition import Edition
 
@@ -26,7 +26,8 @@ def render(edition: Edition) -> bytes:
         case(name, text, None if each.passes else "failure")
         for guard in each.guards:
             status = "failure" if guard.blocks else None if guard.judged else "skipped"
-            case(f"{name}: guard on {visible(guard.description)}", guard.message, status)
+            text = guard.message or f"Difference {signed(guard.difference.value)}."
+            case(f"{name}: guard on {visible(guard.description)}", text, status)
 
     tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
     for element in (root, suite):

@@ -34,7 +34,7 @@ def models_drawn(report: doc.Report) -> list[str]:
 
 
 def chart_height(report: doc.Report) -> int:
-    return min(340, max(200, 570 - 15 * _lines(report)))
+    return min(340, max(200, 630 - 15 * _lines(report)))
 
 
 def _lines(report: doc.Report) -> int:

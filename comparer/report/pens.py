@@ -6,6 +6,7 @@ from comparer.document import types as doc
 from comparer.report.views import candidates_by_merit
 
 INK, GUIDE, GRID, PAPER, MARGIN = "#30343a", "#8a9099", "#e6e8eb", "#ffffff", "#dfe2e6"
+FAINT_LINE = "#a9c7da"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ ON_DARK = {
     INK: "#d5d8dc",
     GRID: "#2f333a",
     PAPER: "#17191c",
+    FAINT_LINE: "#3d6580",
     MARGIN: "#3a3f47",
     PENS[0].colour: "#f0803c",
     PENS[1].colour: "#56b4e9",

@@ -3,6 +3,7 @@
 Users' text enters a chart only as data, never as a key, a title or an expression.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,7 +16,7 @@ from comparer.report.pens import GRID, GUIDE, INK, PAPER, Pen
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 LEFT, TOP, RIGHT, BOTTOM = 44, 24, 16, 40
 WIDE, HALF, THIRD = 640, 312, 216
-TALLEST_ON_A_PHONE = 260
+TALLEST_ON_A_PHONE, LABEL_HEIGHT = 260, 15
 _TEXT = {"type": "text", "color": INK, "font": FONT, "fontSize": 11}
 
 
@@ -57,28 +58,26 @@ class Plot:
 
     def dot(self, pen: Pen, x: float, y: float, size: float = 90) -> None:
         if self.x.low <= x <= self.x.high and self.y.low <= y <= self.y.high:
-            self._dots.append({"x": x, "y": y, "c": pen.colour, "z": size})
+            self._dots.append({"x": x, "y": y, "c": pen.colour, "z": size, "w": size / 100})
 
     def band(self, colour: str, xs: Iterable[float], ends: Iterable[tuple[Any, Any]]) -> None:
         values = [{"x": x, "y": low, "y2": high} for x, (low, high) in zip(xs, ends, strict=True)]
         area = {"type": "area", "color": colour, "opacity": 0.16, "clip": True}
         self._layers.append(self._layer(values, area, y2={"field": "y2"}))
 
-    def upright(self, x: float, text: str, colour: str = INK) -> None:
-        """A vertical line. Its label stands lower than those before it."""
+    def upright(self, x: float, text: str, colour: str = INK, leftmost: bool = False) -> None:
+        """A vertical line. It starts below the labels of those before it, so as to cross none."""
         if not self.x.low <= x <= self.x.high:
             return
-        self.line(Pen(colour, (), 0.8), [x, x], [self.y.low, self.y.high])
-        middle = (self.x.low * self.x.high) ** 0.5 if self.x.scale == "log" else self.x.high * 0.6
-        label = _TEXT | {
-            "text": text,
-            "color": colour,
-            "align": "right" if x > middle else "left",
-            "baseline": "top",
-            "dx": -5 if x > middle else 5,
-            "dy": 2 + 13 * self._uprights,
-        }
-        self._layers.append(self._layer([{"x": x, "y": self.y.high}], label))
+        drop = LABEL_HEIGHT * self._uprights / (self.height - TOP - BOTTOM)
+        top = self.y.high - drop * (self.y.high - self.y.low)
+        self.line(Pen(colour, (), 0.8), [x, x], [self.y.low, top])
+        scale = math.log if self.x.scale == "log" else float
+        across = (scale(x) - scale(self.x.low)) / (scale(self.x.high) - scale(self.x.low))
+        on_the_left = across > (0.3 if leftmost else 0.62)
+        side = {"align": "right", "dx": -5} if on_the_left else {"align": "left", "dx": 5}
+        label = _TEXT | side | {"text": text, "color": colour, "baseline": "top", "dy": 1}
+        self._layers.append(self._layer([{"x": x, "y": top}], label))
         self._uprights += 1
 
     def name_row(self, y: float, name: str) -> None:
@@ -92,10 +91,10 @@ class Plot:
     def chart(self, legend: bool = False) -> alt.LayerChart:
         layers = [*self._layers, self._line_layer(legend)]
         if self._dots:
-            dot = {"type": "circle", "opacity": 1, "stroke": PAPER, "strokeWidth": 0.8}
+            dot = {"type": "circle", "opacity": 1, "stroke": PAPER}
             fill = {"field": "c", "type": "nominal", "scale": None}
-            size = {"field": "z", "type": "quantitative", "scale": None}
-            layers.append(self._layer(self._dots, dot, fill=fill, size=size))
+            size, rim = ({"field": key, "type": "quantitative", "scale": None} for key in "zw")
+            layers.append(self._layer(self._dots, dot, fill=fill, size=size, strokeWidth=rim))
         left, top = LEFT, TOP
         if self._row_names:
             longest = max(len(row["t"]) for row in self._row_names)

@@ -35,6 +35,11 @@ def operating_threshold(model: doc.Model) -> str:
     return threshold_text(model, found.value if found else None)
 
 
+def ties_text(model: doc.Model) -> str:
+    found = model.rounded_threshold
+    return f"take {count(found.take)} of {count(found.tied)} tied" if found and found.tied else ""
+
+
 def operating_points(report: doc.Comparison) -> dict[str, Point]:
     """Empty without an operating point."""
     return {

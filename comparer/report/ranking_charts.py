@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from comparer.document import types as doc
-from comparer.phrasing import count
+from comparer.phrasing import count, counted
 from comparer.report import points
 from comparer.report.page_one import chart_height
 from comparer.report.pens import BASELINE, GUIDE, INK, ZERO, pens_of
@@ -50,9 +50,11 @@ class RankingCharts:
     def _mark_workloads(self, plot: Plot) -> None:
         operating = self._points_of_the_pair()
         shared = points.shared_workload(list(operating.values()))
-        for name, point in list(operating.items())[: 1 if shared else 2]:
-            label = f"{count(point.alerts)} alert{'s' * (count(point.alerts) != '1')}"
-            plot.upright(point.alerts, label, INK if shared else self.pens[name].colour)
+        in_order = sorted(operating.items(), key=lambda each: each[1].alerts)
+        for at, (name, point) in enumerate(in_order[: 1 if shared else 2]):
+            colour = INK if shared else self.pens[name].colour
+            leftmost = at == 0 and not shared
+            plot.upright(point.alerts, counted(point.alerts, "alert"), colour, leftmost)
 
     def _cases_found(self, workload: float) -> Plot:
         operating, population = self._points_of_the_pair(), self.data.population

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from comparer.document import types as doc
-from comparer.phrasing import UNDEFINED, count, decimal, quoted, signed
+from comparer.phrasing import count, decimal, quoted, signed
 from comparer.report import views
 
 WORST_TASKS_SHOWN = 10
@@ -15,7 +15,7 @@ class TaskRow:
 
     task: doc.Task
     pair: list[doc.Model]
-    gap: doc.Difference | None
+    gap: doc.Difference
     judged: bool
     blocks: bool
 
@@ -27,10 +27,10 @@ def task_rows(report: doc.Comparison, candidate: str) -> list[TaskRow]:
         models = {model.name: model for model in task.models}
         found = next(each for each in task.comparisons if each.candidate == candidate)
         pair = [models[report.reference], models[candidate]]
-        rows.append(TaskRow(task, pair, found.differences.get(key), found.judged, found.blocks))
+        rows.append(TaskRow(task, pair, found.differences[key], found.judged, found.blocks))
 
     def place(row: TaskRow) -> tuple[bool, bool, float]:
-        difference = (row.gap.value or 0) if row.gap else 0
+        difference = row.gap.value or 0
         return not row.blocks, not row.judged, difference * report.rule.traits[key].direction
 
     return sorted(rows, key=place)
@@ -53,8 +53,8 @@ def worst_tasks_table(report: doc.Comparison) -> views.Table:
                 quoted(row.task.name),
                 count(row.task.data.positives),
                 *(decimal(views.estimate_of(model.metrics, key).value) for model in row.pair),
-                signed(row.gap.value) if row.gap else UNDEFINED,
-                views.span(row.gap, signed) if row.gap else "",
+                signed(row.gap.value),
+                views.span(row.gap, signed),
                 views.guard_word(row.judged, row.blocks),
             ]
             for row in shown

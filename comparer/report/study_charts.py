@@ -2,55 +2,51 @@
 
 from comparer.document import types as doc
 from comparer.report import page_one, studies
-from comparer.report.pens import GUIDE, INK, Pen, pens_of
+from comparer.report.pens import FAINT_LINE, GUIDE, INK, Pen, pens_of
 from comparer.report.plots import BOTTOM, WIDE, Axis, Plot
 from comparer.report.views import candidates_by_merit, capital, estimate_of
 
 ROW = 15
-ROW_OF_RUNS, COMPACT_ROW_OF_RUNS = 46, 20
+ROW_OF_RUNS, COMPACT_ROW_OF_RUNS = 60, 20
 TOP = 4
 
 
 def tasks_plot(report: doc.Report) -> Plot:
     """A forest plot under the mean. Tasks that there is no room to name are packed together."""
-    rows, rule = studies.task_rows(report, report.featured), report.rule
-    room = page_one.chart_height(report) - BOTTOM - TOP
-    if studies.repeats_of(report):
-        room = max(8 * ROW, room - 2 * COMPACT_ROW_OF_RUNS - BOTTOM)
-    lines = room // ROW - 1
-    named = len(rows) if len(rows) <= lines else max(3, lines // 2)
-    pitch = min(1.6 * ROW, room / (len(rows) + 1)) if named == len(rows) else ROW
-    packed = len(rows) - named
-    packed_pitch = (room - ROW * (named + 1)) / packed if packed else 0
+    rows = studies.task_rows(report, report.featured)
+    room = max(10 * ROW, page_one.chart_height(report) - BOTTOM - TOP)
+    named = len(rows) if len(rows) < room // ROW else room // ROW // 2 - 1
+    packed = rows[named:]
+    pitch = ROW if packed else min(1.6 * ROW, room / (named + 1))
     height = room if packed else round(pitch * (named + 1))
 
-    mean = candidates_by_merit(report)[0].differences[rule.metric]
-    gaps = [mean, *(row.gap for row in rows if row.gap)]
+    mean = candidates_by_merit(report)[0].differences[report.rule.metric]
+    gaps = [mean, *(row.gap for row in rows)]
     ends = [end for gap in gaps for end in (gap.low, gap.value, gap.high) if end is not None]
     x = _axis("Candidate minus reference", [0, *ends])
     plot = Plot(WIDE, height + BOTTOM + TOP, x, Axis("", -height, 0, ticks=[]))
-    plot.line(Pen(INK, (), 0.8), [0, 0], [-height, 0])
     colour = pens_of(report)[report.featured].colour
 
-    def draw(gap: doc.Estimate | None, y: float, pen: Pen, size: float) -> None:
-        if gap and gap.low is not None and gap.high is not None:
-            plot.line(pen, [gap.low, gap.high], [y, y])
-        if gap and gap.value is not None:
-            plot.dot(pen, gap.value, y, size)
+    def draw(gap: doc.Estimate, y: float, line: Pen, dot: str, size: float) -> None:
+        if gap.low is not None and gap.high is not None:
+            plot.line(line, [gap.low, gap.high], [y, y])
+        if gap.value is not None:
+            plot.dot(Pen(dot), gap.value, y, size)
 
     plot.name_row(-pitch / 2, "Mean")
-    draw(mean, -pitch / 2, Pen(INK, (), 2.6), 80)
-    for at, row in enumerate(rows):
-        ink = colour if row.judged else GUIDE
-        if at < named:
-            y = -pitch * (at + 1.5)
-            plot.name_row(y, f"{'▼ ' * row.blocks}{row.task.name}")
-            draw(row.gap, y, Pen(ink), 45)
-        else:
-            y = -ROW * (named + 1) - packed_pitch * (at - named + 0.5)
-            draw(row.gap, y, Pen(ink, (), min(1.4, 0.5 * packed_pitch)), min(30, 8 * packed_pitch))
+    draw(mean, -pitch / 2, Pen(INK, (), 2.6), INK, 60)
+    for at, row in enumerate(rows[:named]):
+        y, ink = -pitch * (at + 1.5), colour if row.judged else GUIDE
+        plot.name_row(y, f"{'▼ ' * row.blocks}{row.task.name}")
+        draw(row.gap, y, Pen(ink), ink, 45)
     if packed:
-        plot.name_row(-(height + ROW * (named + 1)) / 2, f"{packed:,} more")
+        top = -pitch * (named + 1)
+        step = (height + top) / len(packed)
+        plot.name_row((top - height) / 2, f"{len(packed):,} more")
+        for at, row in enumerate(packed):
+            y, ink = top - step * (at + 0.5), colour if row.judged else GUIDE
+            draw(row.gap, y, Pen(FAINT_LINE, (), min(1.4, step / 2)), ink, min(30, 6 * step + 4))
+    plot.line(Pen(INK, (), 0.8), [0, 0], [-height, 0])
     return plot
 
 

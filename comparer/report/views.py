@@ -62,12 +62,11 @@ def notes_of(comparison: doc.Comparison, without: Collection[str] = ()) -> list[
 
 def data_line(comparison: doc.Comparison) -> str:
     data = comparison.data
-    weighted = " by weight" if data.population != data.rows else ""
-    clusters = f", in {data.units:,} clusters" if data.units != data.rows else ""
-    return (
-        f"{data.rows:,} rows{clusters}; {data.positives:,} true cases "
-        f"({percent(data.prevalence)}{weighted})"
-    )
+    rate = percent(data.prevalence) + " by weight" * data.weighted
+    rows = f"{data.rows:,} rows" + f", in {data.units:,} clusters" * data.clustered
+    if comparison.tasks:
+        return f"{rows}; {len(comparison.tasks):,} tasks, with a mean prevalence of {rate}"
+    return f"{rows}; {data.positives:,} true cases ({rate})"
 
 
 def roles_line(source: doc.Input) -> str:
@@ -141,9 +140,9 @@ def _difference_cells(gap: doc.Difference) -> list[str]:
     return [signed(gap.value), span(gap, signed), p_value(gap.p_value)]
 
 
-def widest(gaps: Iterable[doc.Estimate | None], margin: float | None = None) -> float:
+def widest(gaps: Iterable[doc.Estimate], margin: float | None = None) -> float:
     """Half the width of a forest plot that holds these intervals, and the margin."""
-    ends = [abs(end) for gap in gaps if gap for end in (gap.low, gap.high) if end is not None]
+    ends = [abs(end) for gap in gaps for end in (gap.low, gap.high) if end is not None]
     return rounded_up(max([*ends, margin or 0]) or 0.1)
 
 

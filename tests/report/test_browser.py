@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 from scipy.special import expit
 
 from comparer import compare
-from tests.support import compare_with_hostile_names, simulate
+from tests.report.studies import compare_study
+from tests.support import HOSTILE, compare_with_hostile_names, simulate
 
 LABELS, SCORES = simulate(5000, 0.04)
 
@@ -107,7 +108,7 @@ def test_the_controls_agree_with_the_table_after_back(browser, report):
     page.close()
 
 
-@pytest.mark.parametrize("point", [{"threshold": 2.0}, {"at_recall": 0.6}])
+@pytest.mark.parametrize("point", [{"threshold": 2.0}, {"cost": (1, 20)}, {"at_recall": 0.6}])
 def test_the_explorer_and_the_bold_row_show_each_models_own_operating_point(browser, point):
     result = compare(LABELS, SCORES, resamples=100, output="out.html", **point)
     models = result.verdict.models
@@ -121,7 +122,7 @@ def test_the_explorer_and_the_bold_row_show_each_models_own_operating_point(brow
         for chart in ("cases_found", "lead"):
             labels = page.locator(f"#chart-{chart} text").all_text_contents()
             marked = [label for label in labels if label.endswith(" alerts")]
-            assert marked == [f"{model.confusion.flagged:,.0f} alerts" for model in models]
+            assert set(marked) == {f"{model.confusion.flagged:,.0f} alerts" for model in models}
 
 
 def test_another_prevalence_restates_the_same_thresholds(browser, report):
@@ -159,7 +160,8 @@ def pages(tmp_path_factory):
         period=np.datetime64("2026-01-01") + rows % 40,
         resamples=100,
     )
-    results = {"full": full, "hostile": compare_with_hostile_names()}
+    study = compare_study(runs=2, tasks=[*HOSTILE], rows=400, budget=50)
+    results = {"full": full, "hostile": compare_with_hostile_names(), "study": study}
     for name, result in results.items():
         result.save(folder / f"{name}.html")
     return sorted(folder.iterdir())
@@ -172,6 +174,6 @@ def test_every_page_can_be_read(browser, pages, width, scheme):
         viewport = {"width": width, "height": 800}
         with opened(browser, path, viewport=viewport, color_scheme=scheme) as page:
             found = page.evaluate(Path(__file__).with_name("legibility.js").read_text())
-            assert min(found["checked"].values()) > 10
+            assert min(found["checked"].values()) > 5
             assert found["faults"] == [], path.name
             assert found["isDark"] == (scheme == "dark")

@@ -52,5 +52,5 @@ def test_each_figure_draws_a_model_or_names_it_as_left_out():
     assert len(figures) == 5
     for figure in figures:
         named = set(re.findall(r"<code>(m\d)</code>", figure))
-        counted = sum(map(int, re.findall(r"and (\d) more\.", figure)))
+        counted = sum(map(int, re.findall(r"the other (\d) models", figure)))
         assert len(named) + counted == len(scores)

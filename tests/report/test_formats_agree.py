@@ -13,7 +13,9 @@ from pypdf import PdfReader
 
 import comparer
 from comparer import cli
-from tests.support import ROOT, SAMPLES, TRIAGE, command, refusal
+from comparer.measure.metrics import METRICS, Metric
+from comparer.stats.intervals import Resampled
+from tests.support import ROOT, SAMPLES, TRIAGE, command, refusal, simulate
 
 FORMATS = ("html", "pdf", "json", "md", "xml")
 NUMBER = r"[-+]?\d+\.\d+"
@@ -52,7 +54,8 @@ def shows(text, *values):
 def test_every_format_shows_the_jsons_numbers(written):
     stored = json.loads(written["json"].read_text())
     texts = {each: text_of(written[each]) for each in ("html", "pdf", "md", "terminal")}
-    for key, gap in stored["comparisons"][0]["differences"].items():
+    for key in stored["rule"]["labels"]:
+        gap = stored["comparisons"][0]["differences"][key]
         ends = gap["value"], gap["low"], gap["high"]
         old, new = (model["metrics"][key] for model in stored["models"])
         assert shows(texts["terminal"], old["value"], new["value"], *ends)
@@ -62,8 +65,10 @@ def test_every_format_shows_the_jsons_numbers(written):
             assert shows(texts["html"], estimate["value"], estimate["low"], estimate["high"])
     for part in stored["sections"]["slices"][0]["slices"]:
         for gap in part["differences"]["candidate"].values():
-            assert shows(texts["html"], gap["value"], gap["low"], gap["high"])
+            assert gap["low"] is None or shows(texts["html"], gap["value"], gap["low"], gap["high"])
     for period in stored["sections"]["periods"]["periods"]:
+        gap = period["compared"]["candidate"][stored["rule"]["metric"]]
+        assert gap["low"] is None or shows(texts["pdf"], gap["value"], gap["low"], gap["high"])
         assert shows(
             texts["html"], *period["roc_auc"].values(), *period["average_precision"].values()
         )
@@ -72,6 +77,39 @@ def test_every_format_shows_the_jsons_numbers(written):
     in_pdf = iter(re.findall(NUMBER, texts["pdf"]))
     unfolded = text_of(written["html"], without="svg|style|script|title|details")
     assert all(number in in_pdf for number in re.findall(NUMBER, unfolded))
+
+
+@pytest.mark.parametrize("decides", [False, True])
+def test_a_metric_added_by_one_record_is_in_every_format(decides, monkeypatch):
+    def shortfall(curve):
+        area = METRICS["roc_auc"].function(curve)
+        return Resampled(-40 * area.lanes, area.cases_down, area.cases_up)
+
+    record = Metric("shortfall", "shortfall", "curve", shortfall, -1, (-40, 0), unit="points")
+    monkeypatch.setitem(METRICS, "shortfall", record)
+    options = {"decide_on": "shortfall"} if decides else {}
+    result = comparer.compare(*simulate(), output=["out.html", "out.md"], resamples=200, **options)
+    frame = result.to_frame().set_index(["metric", "model"])
+    old, new = (-40 * frame.value["roc_auc", name] for name in ("old", "new"))
+    row = frame.loc["shortfall", "new"]
+    assert (row.value, row.difference) == pytest.approx((new, new - old))
+    assert (row.outcome == "better") == decides
+    ends = row.difference, row.difference_low, row.difference_high
+    assert shows(repr(result), old, new, *ends)
+    assert shows(text_of(Path("out.md")), old, new, *ends)
+    assert shows(text_of(Path("out.html")), new, row.low, row.high, *ends)
+    # Lower is better, so its fall is drawn right of the zero line, and within the strip.
+    drawn = re.search(r'(?s)<th scope="row">Shortfall.*?cx="(.*?)"', Path("out.html").read_text())
+    assert 80 < float(drawn[1]) < 160
+
+
+def test_the_method_gives_the_plain_range_and_the_terminal_any_dissent(written):
+    stored = json.loads(written["json"].read_text())
+    plain = stored["comparisons"][0]["differences"]["precision"]["standard"]
+    assert shows(text_of(written["html"]).split("Plain percentile")[1], plain["low"], plain["high"])
+    stored["comparisons"][0]["dissent"] = "Another test says otherwise."
+    Path("edited.json").write_text(json.dumps(stored))
+    assert "Another test says otherwise." in repr(comparer.load("edited.json"))
 
 
 def test_the_pdf_is_a_navigable_vector_document(written):

@@ -12,6 +12,7 @@ from junitparser import JUnitXml
 from pypdf import PdfReader
 
 from comparer.report.svg import to_svgs
+from tests.report.studies import compare_study
 from tests.support import HOSTILE, compare_with_hostile_names
 
 
@@ -86,7 +87,10 @@ def test_junit(result):
     text = saved(result, "out.xml")
     (suite,) = JUnitXml.fromfile("out.xml")
     cases = [case.name for case in suite]
-    assert len(set(cases)) == suite.tests == (len(HOSTILE) - 1) * (2 + len(HOSTILE))
+    guards = [guard for each in result.verdict.comparisons for guard in each.guards]
+    assert len(set(cases)) == suite.tests == len(HOSTILE) - 1 + len(guards)
+    missed = len(result.verdict.gate.misses)
+    assert suite.failures == missed + sum(guard.blocks for guard in guards)
     assert all(any(shown in name for name in cases) for shown in HOSTILE.values())
     assert suite.failures == sum(not case.is_passed and not case.is_skipped for case in suite) > 0
     assert not re.search(r"<system-out>[^<]*\[\[ATTACHMENT", text)
@@ -101,6 +105,16 @@ def test_terminal_and_notebook(result):
     page = Page(result._repr_html_())
     assert set(HOSTILE.values()) <= set(page.code)
     assert not {"img", "script"} & set(page.tags)
+
+
+def test_tasks_in_the_chart_and_the_comment():
+    result = compare_study(tasks=[*HOSTILE][::-1], rows=400)
+    html = saved(result, "out.html")
+    chart = Page(re.search(r'(?s)<svg id="chart-tasks".*?</svg>', html)[0])
+    assert all(shown[:12] in chart.prose for shown in HOSTILE.values())
+    assert not {"img", "script"} & set(Page(html).tags)
+    comment = Page(cmarkgfm.github_flavored_markdown_to_html(saved(result, "out.md")))
+    assert not re.search(r"@|#\d|`|\|", comment.prose)
 
 
 def test_reusable_charts_draw_every_line(result):

@@ -153,3 +153,28 @@ def test_no_page_ends_in_a_heading_or_a_tables_header():
     ]
     pages = load_weasyprint().HTML(string=style + "".join(copies)).render().pages
     assert {last_part_of(page) for page in pages} == {"tbody", "p"}
+
+
+def test_a_loss_in_a_period_or_a_guard_is_marked_and_linked_from_page_one():
+    labels, scores = simulate(6000)
+    quarter, night = np.arange(6000) % 4, np.arange(6000) % 5 == 0
+    scores["new"] -= 3 * ((quarter == 2) | night) * labels
+    groups = {"period": quarter, "guard": {"night": night}, "slice": {"quarter": quarter}}
+    result = compare(labels, scores, budget=600, resamples=400, output="out.html", **groups)
+    found = re.findall(r'(?s)<section id="(.*?)"(.*?)</section>', Path("out.html").read_text())
+    sections = dict(found)
+    for anchor in ("periods", "slices-2"):
+        rows = re.findall(r'(?s)<th scope="row">(\d)(.*?)</tr>', sections[anchor])
+        assert [name for name, cells in rows if "▼" in cells] == ["2"]
+        assert f'href="#{anchor}"' in sections["verdict"]
+    blocking = sum(guard.blocks for guard in result.verdict.comparisons[0].guards)
+    assert sections["guards"].count(">blocks<") == blocking > 0
+
+
+def test_a_budget_that_ends_among_equal_scores_says_how_many_to_take():
+    labels, scores = simulate()
+    scores["new"] = scores["new"].round()
+    compare(labels, scores, budget=100, resamples=100, output="out.html")
+    cut = np.sort(scores["new"])[-100]
+    take, tied = 100 - (scores["new"] > cut).sum(), (scores["new"] == cut).sum()
+    assert f"take {take} of {tied} tied</small>" in Path("out.html").read_text()
