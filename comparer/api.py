@@ -7,14 +7,14 @@ from typing import Any, TypedDict, Unpack
 
 from comparer import pipeline
 from comparer.errors import ComparerError
-from comparer.inputs.columns import named_columns, read_columns
-from comparer.inputs.files import read_files
+from comparer.inputs.reading import read_columns, read_files
+from comparer.inputs.sources.memory import ONE_COLUMN, Runs, read_memory, says_none
 from comparer.options.config import make_settings
 from comparer.options.settings import Settings
 from comparer.progress import SILENT, Progress
 from comparer.result import Result
 
-__all__ = ["Result", "compare", "compare_files", "load"]
+__all__ = ["Result", "Runs", "compare", "compare_files", "load"]
 
 PathLike = str | os.PathLike[str]
 # A list, a NumPy array, or a pandas, Polars or Arrow column.
@@ -26,6 +26,9 @@ class Options(TypedDict, total=False):
 
     reference: str | None
     positive: str | float | bool | None
+    negative: str | float | Sequence[str | float] | None
+    multi_label: bool | None
+    one_vs_rest: bool | None
     lower_is_positive: str | Sequence[str] | None
     missing: str | None
     threshold: float | Mapping[str, float] | None
@@ -60,7 +63,11 @@ class FileOptions(Options, total=False):
     """A column is given by its name, or by its position from 1."""
 
     labels: PathLike | None
-    label: str | int | None
+    label: str | int | Sequence[str | int] | None
+    where: str | Sequence[str] | Mapping[str, Any] | None
+    run: str | int | None
+    fold: str | int | None
+    task: str | int | None
     score: str | int | Sequence[str | int] | None
     id: str | int | Sequence[str | int] | None
     model_column: str | int | None
@@ -83,43 +90,48 @@ def compare(
     slice: Mapping[str, Values] | Values = None,
     guard: Mapping[str, Values] | Values = None,
     period: Values = None,
+    run: Values = None,
+    fold: Values = None,
+    task: Values = None,
     **options: Unpack[Options],
 ) -> Result:
     """Compare models on columns in memory.
 
-    `scores` maps each model's name to its scores (or `predict_proba`'s two columns), or is a data
-    frame with a column for each model. The first model is the reference. `slice` and `guard` take
-    one column, or several by name. Raises ComparerError on unusable input.
+    `scores` maps each model's name to its scores (or `predict_proba`'s columns, or `Runs`), or is
+    a data frame with a column for each model. The first model is the reference. `slice` and `guard`
+    take one column, or several by name. Two-dimensional labels are a task a column.
+    Raises ComparerError on unusable input.
     """
     if for_files := sorted(
         options.keys() & FileOptions.__optional_keys__ - Options.__optional_keys__
     ):
         raise ComparerError(f"{for_files[0]} is an option of compare_files, not of compare.")
-    described: dict[tuple[str, str], Values] = {}
-    names: dict[str, str | list[str]] = {}
-    single = {"cluster": cluster, "weight": weight, "period": period}
-    for option, given in {"id": id, "guard": guard, "slice": slice, **single}.items():
-        if columns := named_columns(given, option):
-            if option in single and len(columns) > 1:
-                raise ComparerError(f"{option} takes one column; got {len(columns)}.")
-            described |= {(option, name): values for name, values in columns.items()}
-            names[option] = next(iter(columns)) if option in single else list(columns)
-    settings = make_settings({**options, **names})
-    return pipeline.run(
-        lambda: read_columns(labels, named_columns(scores), described, settings), settings
-    )
+    described = {"id": id, "guard": guard, "slice": slice, "cluster": cluster, "weight": weight}
+    described |= {"period": period, "run": run, "fold": fold, "task": task}
+    sheet = read_memory(labels, scores, described)
+    implied: dict[str, Any] = {"multi_label": True} if sheet.given_as("label")[1:] else {}
+    for option, values in described.items():
+        if says_none(option, values):
+            implied[option] = values
+        elif names := [column.name for column in sheet.given_as(option)]:
+            implied[option] = names[0] if option in ONE_COLUMN else names
+    settings = make_settings({**options, **implied})
+    return pipeline.run(lambda: read_columns(sheet, settings), settings)
 
 
 def compare_files(
-    files: PathLike | Iterable[PathLike] | Mapping[str, PathLike] | None = None,
+    files: PathLike
+    | Iterable[PathLike]
+    | Mapping[str, PathLike | Sequence[PathLike]]
+    | None = None,
     *,
     config: PathLike | None = None,
     **options: Unpack[FileOptions],
 ) -> Result:
     """Compare models from score files, as the command does.
 
-    `files` holds paths, "NAME=path" texts, or paths by name; it may be left to `config`, a TOML
-    file. Raises ComparerError on unusable input.
+    `files` holds paths, "NAME=path" texts, or paths by name, where a list or a pattern gives a
+    model its runs. It may be left to `config`, a TOML file. Raises ComparerError on unusable input.
     """
     settings = make_settings({"models": files, **options}, Path(config) if config else None)
     return compare_as_set(settings)

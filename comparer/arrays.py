@@ -1,12 +1,9 @@
 """Array types, and the threads that work on them."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,26 +13,21 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
-
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 
 def thread_count() -> int:
     """The CPUs that this process may use, or COMPARER_THREADS if that is fewer."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    allowed = min(len(affinity(0)) if affinity else os.cpu_count() or 1, _container_cpus())
     asked = os.environ.get("COMPARER_THREADS", "")
-    return max(1, min(allowed, int(asked))) if asked.isdecimal() else allowed
+    return max(1, min(_usable_cpus(), int(asked))) if asked.isdecimal() else _usable_cpus()
 
 
 @cache
-def _container_cpus() -> int:
-    with suppress(OSError, ValueError):  # no container, or no quota
-        quota, period = map(int, CPU_QUOTA.read_text().split())
-        return -(-quota // period)
-    return sys.maxsize
+def _usable_cpus() -> int:
+    from joblib import cpu_count  # slow to import, and opening a saved result needs no threads
+
+    return int(cpu_count())
 
 
 def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> list[_Out]:

@@ -1,10 +1,14 @@
 """What is refused for its size. docs/inputs.md lists the same."""
 
 MODELS = 200
+RUNS = 1000
+FOLDS = 1000
+TASKS = 2000
 RESAMPLES = 100_000
 SLICE_VALUES = 10_000
 BREAKDOWNS = 20
 COLUMNS = 10_000
+SPARSE_CELLS = 2_000_000
 LINE_BYTES = 1_000_000
 NAME_LENGTH = 200
 ROWS = 2**31 - 1

@@ -1,21 +1,24 @@
 import os
-from pathlib import Path
 
 import pytest
 
 from comparer import arrays
+from tests.support import python
 
 
-@pytest.mark.parametrize(
-    ("quota", "asked", "threads"),
-    [("max 100000", "", 8), ("250000 100000", "", 3), ("max 100000", "2", 2), ("max 1", "99", 8)],
-)
-def test_threads_respect_affinity_a_containers_quota_and_the_user(
-    quota, asked, threads, monkeypatch
-):
-    Path("cpu.max").write_text(quota)
-    monkeypatch.setattr(arrays, "CPU_QUOTA", Path("cpu.max"))
-    monkeypatch.setattr(arrays, "_container_cpus", arrays._container_cpus.__wrapped__)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+@pytest.mark.parametrize(("asked", "threads"), [("", 8), ("2", 2), ("99", 8), ("0", 1)])
+def test_the_user_can_ask_for_fewer_threads(asked, threads, monkeypatch):
+    monkeypatch.setattr(arrays, "_usable_cpus", lambda: 8)
     monkeypatch.setenv("COMPARER_THREADS", asked)
     assert arrays.thread_count() == threads
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_threads_respect_affinity():
+    code = """
+import os
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+from comparer.arrays import thread_count
+print(thread_count())
+"""
+    assert python(code).stdout == "1\n"

@@ -1,5 +1,7 @@
-"""Refuses, before reading it, a table that this machine cannot hold."""
+"""Refuses, before reading it, a table that is past a limit or too large for this machine."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -9,8 +11,9 @@ from comparer.errors import ComparerError
 
 # Peak memory of a whole report, rounded up from runs on 10,000,000 rows.
 BYTES_PER_ROW, BYTES_PER_SCORE, BYTES_PER_TEXT_ID = 50, 32, 100
-BYTES_PER_TEXT_BYTE = 5
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+BYTES_PER_TEXT_BYTE, BYTES_PER_WHOLE_JSON_BYTE = 5, 25
+OWN_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+MOST = {"runs": limits.RUNS, "folds": limits.FOLDS, "tasks": limits.TASKS}
 WAY_OUT = (
     "Keep all the positives, sample the negatives by a hash of the id, and pass --weight; "
     "docs/performance.md has the SQL."
@@ -18,8 +21,20 @@ WAY_OUT = (
 
 
 def free_bytes() -> int:
-    caps = [Path(file).read_text().strip() for file in CONTAINER_LIMITS if Path(file).exists()]
-    return min([psutil.virtual_memory().available, *(int(cap) for cap in caps if cap.isdecimal())])
+    return min([psutil.virtual_memory().available, *_cgroup_limits()])
+
+
+def _cgroup_limits() -> Iterator[int]:
+    """Those of this process's group and of every group above it, in either version."""
+    lines = OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else []
+    for _, controllers, own in (line.split(":", 2) for line in lines):
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        group = Path(own.lstrip("/"))
+        file = "memory.limit_in_bytes" if controllers else "memory.max"
+        for level in (group, *group.parents):
+            with suppress(OSError, ValueError):  # not visible from here, or "max"
+                yield int((CGROUPS / controllers / level / file).read_text())
 
 
 def most_text_bytes() -> int:
@@ -34,6 +49,32 @@ def check_text(source: str, size: int, most: int) -> None:
         )
 
 
+def check_whole_json(source: str, size: int) -> None:
+    if size * BYTES_PER_WHOLE_JSON_BYTE > free_bytes():
+        raise ComparerError(
+            f"{source}: too large for this machine as one JSON object. Save one record a line, "
+            "or Parquet."
+        )
+
+
+def check_grid(source: str, rows: int, columns: int, filled: int) -> None:
+    """An empty cell takes memory too, so a small file can stand for a huge table."""
+    cells = rows * columns
+    if cells > max(limits.SPARSE_CELLS, 10 * filled):
+        raise ComparerError(
+            f"{source}: {rows:,} rows by {columns:,} columns, of which only {filled:,} cells are "
+            "filled. Remove what lies outside the table, or save only the ids, labels and scores."
+        )
+
+
+def check_count(kind: str, count: int, source: str) -> None:
+    if count > MOST[kind]:
+        raise ComparerError(
+            f"{source}: {count:,} {kind}; the limit is {MOST[kind]:,}. Check that these are the "
+            f"{kind}, or compare on fewer."
+        )
+
+
 def check_models(models: int) -> None:
     if models > limits.MODELS:
         raise ComparerError(
@@ -41,10 +82,9 @@ def check_models(models: int) -> None:
         )
 
 
-def check_table(source: str, rows: int, models: int, text_ids: int = 0) -> None:
-    """`text_ids` counts the files whose ids are text."""
-    check_models(models)
-    per_row = BYTES_PER_ROW + BYTES_PER_SCORE * models + BYTES_PER_TEXT_ID * text_ids
+def check_table(source: str, rows: int, scores: int, text_ids: int = 0) -> None:
+    """`scores` counts each row's scores, and `text_ids` the files whose ids are text."""
+    per_row = BYTES_PER_ROW + BYTES_PER_SCORE * scores + BYTES_PER_TEXT_ID * text_ids
     if rows > limits.ROWS:
         raise ComparerError(f"{source}: {rows:,} rows; the limit is {limits.ROWS:,}. {WAY_OUT}")
     if (needed := rows * per_row) > (free := free_bytes()):

@@ -1,6 +1,7 @@
 """What people call their columns, and how they spell cells."""
 
 import re
+from functools import lru_cache
 
 MISSING = {"", "na", "n/a", "nan", "-nan", "null", "none", "nil", "<na>", "?", "-", ".", "\\n"} | {
     "#n/a",
@@ -11,6 +12,7 @@ MISSING = {"", "na", "n/a", "nan", "-nan", "null", "none", "nil", "<na>", "?", "
     "#name?",
 }
 LABEL_PAIRS = (("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"))
+USUAL_LABELS = {label for pair in LABEL_PAIRS for label in pair}
 NUMBER_LIKE = re.compile(
     r"[\[(]?\s*[-+−]?(inf(inity)?|[.,]?\d[\d.,\s'’e+-]*%?)\s*[\])]?", re.IGNORECASE
 )
@@ -31,6 +33,7 @@ IDS = _set("id ids uuid guid key row_id")
 INDEXES = _set("unnamed_0 index_level_0 index idx row row_number rownames inst") | {""}
 MODEL_COLUMNS = _set("model model_name model_id model_version method classifier algorithm")
 CONFIDENCES = _set("confidence conf prediction_score")
+SEEDS = _set("seed seeds random_seed random_state train_seed training_seed model_seed rng_seed")
 WEIGHTS = _set("weight weights sample_weight sample_weights sampling_weight")
 
 # Words within a name.
@@ -44,6 +47,8 @@ PREDICTION_WORDS = _set(
 )
 REFERENCE_WORDS = _set("prod production current champion incumbent baseline reference old")
 CANDIDATE_WORDS = _set("candidate cand challenger new")
+LOGIT_WORDS = _set("logit logits")
+FOLD_WORDS = _set("fold folds kfold cv")
 ID_WORDS = _set("id uuid guid key")
 CLUSTER_WORDS = _set(
     "customer client user patient subject account device member session card household merchant"
@@ -55,9 +60,10 @@ OTHER_WORDS = CLUSTER_WORDS | _set(
 )
 
 
-def words(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return re.findall(r"[^\W_]+", spaced.casefold())
+    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
 def plain(name: str) -> str:

@@ -2,15 +2,15 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from comparer.errors import ComparerError
+from comparer.options.model_files import locate
 from comparer.options.settings import OPERATING_POINTS, Settings, check_together, read_options
-from comparer.options.values import ModelFile
 
 PYPROJECT = Path("pyproject.toml")
+STANDARD_OUTPUT = Path("-")
 
 
 def make_settings(
@@ -23,6 +23,9 @@ def make_settings(
     if overridden.intersection(OPERATING_POINTS):
         overridden.update(OPERATING_POINTS)
     kept = {name: value for name, value in stored.items() if name not in overridden}
+    for values, folder in ((direct, Path()), (kept, config.parent if config else Path())):
+        if "models" in values:
+            values["models"] = locate(values["models"], folder)
     source = config if stored else None
     return check_together(Settings(**direct, **kept, config=source, from_config=frozenset(kept)))
 
@@ -47,7 +50,5 @@ def _read(file: Path, is_optional: bool) -> dict[str, Any]:
 
 def _beside(folder: Path, value: Any) -> Any:
     if isinstance(value, Path):
-        return folder / value
-    if isinstance(value, ModelFile):
-        return replace(value, path=folder / value.path)
+        return value if value == STANDARD_OUTPUT else folder / value
     return tuple(_beside(folder, each) for each in value) if isinstance(value, tuple) else value

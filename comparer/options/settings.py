@@ -13,7 +13,11 @@ from comparer.phrasing import listed
 
 RECORD = ("ticket", "population", "dates", "label_definition", "horizon", "sampling")
 
+NONE = "none"
+TAKE_NONE = ("cluster", "run", "fold", "predicted")
+
 INPUT = "Input"
+EXPERIMENT = "Runs, folds and tasks"
 POINT = "Operating point (at most one kind)"
 VERDICT = "Verdict"
 SAMPLE = "Sample"
@@ -51,19 +55,35 @@ _share = read.number_where(lambda value: 0 < value < 1, "a number between 0 and 
 @dataclass(frozen=True)
 class Settings:
     models: tuple[ModelFile, ...] = _option(
-        INPUT, "[NAME=]FILE", "Score files; the first model is the reference.", read.model_files, ()
+        INPUT,
+        "[NAME=]FILE",
+        "Score files; the first model is the reference. A NAME twice, or NAME=GLOB, gives it runs.",
+        read.model_files,
+        (),
     )
     reference: str | None = _option(INPUT, "NAME", "The model in use, if it is not the first.")
     labels: Path | None = _option(
         INPUT, "FILE", "Labels and other columns in a file of their own.", read.path
     )
-    label: str | None = _option(INPUT, "COL", "The true label. COL is a name or a position from 1.")
+    label: tuple[str, ...] = _option(
+        INPUT, "COL", "The true label. COL is a name or a position from 1.", _texts, ()
+    )
     score: tuple[str, ...] = _option(INPUT, "COL", "A score column. Repeatable.", _texts, ())
     id: tuple[str, ...] = _option(
         INPUT, "COL", "Pairs the rows. Repeatable. 'none' pairs by position.", _texts, ()
     )
     model_column: str | None = _option(INPUT, "COL", "Names the model in a long file.")
     positive: str | None = _option(INPUT, "VALUE", "The positive label, where it is not evident.")
+    negative: tuple[str, ...] = _option(
+        INPUT,
+        "VALUE",
+        "Among more than two labels, a negative one, or 'rest'. Repeatable. Others are missing.",
+        _texts,
+        (),
+    )
+    where: tuple[str, ...] = _option(
+        INPUT, "COL=VALUE", "Keep these rows only. Repeatable.", read.conditions, ()
+    )
     predicted: str | None = _option(
         INPUT, "COL", "The score is the confidence in this column's class. 'none' if it is not."
     )
@@ -128,19 +148,38 @@ class Settings:
         read.one_of("better", "non-inferior", "not-worse"),
     )
 
-    cluster: str | None = _option(SAMPLE, "COL", "Resample these (customers, patients), not rows.")
+    cluster: str | None = _option(
+        SAMPLE,
+        "COL",
+        "Resample these (customers, patients), not rows. 'none' if rows are independent.",
+    )
     weight: str | None = _option(SAMPLE, "COL", "How many rows of the population a row stands for.")
     prevalence: float | None = _option(
         SAMPLE, "P", "Restate precision and the verdict at this base rate.", _share
     )
 
+    run: str | None = _option(
+        EXPERIMENT, "COL", "Names the run (the seed) in a long file. 'none' if rows are no repeats."
+    )
     paired_runs: bool = _option(
-        SAMPLE,
+        EXPERIMENT,
         "",
         "Runs of the same name share something, such as a data split.",
         read.switch,
         False,
     )
+    fold: str | None = _option(
+        EXPERIMENT, "COL", "Cross-validation folds or repeated splits. 'none' pools them."
+    )
+    task: str | None = _option(EXPERIMENT, "COL", "Each value is a task: a label, or a test set.")
+    multi_label: bool = _option(
+        EXPERIMENT,
+        "",
+        "Each label column is a task: all, or those of a repeated --label.",
+        read.switch,
+        False,
+    )
+    one_vs_rest: bool = _option(EXPERIMENT, "", "Each class is a task.", read.switch, False)
 
     slice: tuple[str, ...] = _option(
         BREAKDOWNS, "COL", "Compare within each value. Repeatable.", _texts, ()
@@ -165,7 +204,8 @@ class Settings:
     output: tuple[Path, ...] = _option(
         OUTPUT,
         "PATH",
-        "Write .html, .pdf, .json, .md or .xml (JUnit). Repeatable. Default: report.html.",
+        "Write .html, .pdf, .json, .md or .xml (JUnit). '-' writes the JSON to standard output. "
+        "Repeatable. Default: report.html.",
         read.several(read.path),
         (),
     )
@@ -190,6 +230,16 @@ class Settings:
     def operating_point(self) -> str | None:
         """The option that names it."""
         return next((kind for kind in OPERATING_POINTS if getattr(self, kind)), None)
+
+    def column(self, option: str) -> str | None:
+        """The column that an option names, unless it says that there is none."""
+        name: str | None = getattr(self, option)
+        return None if name is None or (option in TAKE_NONE and name.casefold() == NONE) else name
+
+    @property
+    def may_lack_some_labels(self) -> bool:
+        """Whether a case can have a label in one task and none in another."""
+        return self.multi_label or bool(self.task)
 
     @property
     def input_paths(self) -> list[Path]:
@@ -236,4 +286,23 @@ def check_together(settings: Settings) -> Settings:
         )
     if len(settings.slice) + len(settings.guard) > limits.BREAKDOWNS:
         raise ComparerError(f"The limit is {limits.BREAKDOWNS} --slice and --guard columns.")
+    _check_labels(settings)
     return settings
+
+
+def _check_labels(settings: Settings) -> None:
+    if len(settings.label) > 1 and not settings.multi_label:
+        raise ComparerError(
+            f"--label is given {len(settings.label)} values. Keep one, or add --multi-label."
+        )
+    if settings.negative and settings.positive is None and not settings.one_vs_rest:
+        raise ComparerError("--negative needs --positive, to name the positive label.")
+    if settings.one_vs_rest:
+        for other in ("multi_label", "positive", "negative"):
+            if getattr(settings, other):
+                raise ComparerError(f"--one-vs-rest does not combine with {flag(other)}. Keep one.")
+    for by_label in ("multi_label", "one_vs_rest"):
+        if getattr(settings, by_label) and settings.column("predicted"):
+            raise ComparerError(
+                f"{flag(by_label)} does not combine with --predicted: each task needs a score."
+            )

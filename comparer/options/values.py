@@ -31,6 +31,8 @@ class Budget:
 
 @dataclass(frozen=True)
 class ModelFile:
+    """Files of one name are runs of one model."""
+
     name: str | None
     path: Path
 
@@ -144,16 +146,25 @@ def thresholds(value: Any) -> dict[str, float]:
     return found
 
 
-def model_files(value: Any) -> tuple[ModelFile, ...]:
+def model_files(value: Any) -> tuple[ModelFile | str, ...]:
+    """Text stays whole: what an "=" in it means depends on the folder that it is relative to."""
     if isinstance(value, Mapping):
-        return tuple(ModelFile(str(name), path(file)) for name, file in value.items())
-    return tuple(_model_file(item) for item in _items(value))
+        return tuple(
+            ModelFile(str(name), path(file))
+            for name, files in value.items()
+            for file in _items(files) or [None]
+        )
+    paths = [(item, path(item)) for item in _items(value)]
+    return tuple(item if isinstance(item, str) else ModelFile(None, file) for item, file in paths)
 
 
-def _model_file(item: Any) -> ModelFile:
-    # A path may hold "=" itself, as Spark's date=2026-01-01 folders do.
-    if isinstance(item, str) and not os.path.exists(item):  # noqa: PTH110 (never raises)
-        name, _, file = item.partition("=")
-        if name and file:
-            return ModelFile(name, path(file))
-    return ModelFile(None, path(item))
+def condition(value: Any) -> str:
+    if not all(text(value).partition("=")[:2]):
+        raise ValueError("COL=VALUE, such as split=test")
+    return text(value)
+
+
+def conditions(value: Any) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        value = [f"{name}={each}" for name, kept in value.items() for each in _items(kept)]
+    return several(condition)(value)

@@ -72,12 +72,19 @@ def read_categories(column: Column) -> Categories:
     return found.renamed(as_text(found.names, column))
 
 
-def read_clusters(column: Column) -> Categories:
-    clusters = read_categories(column)
-    if (empty := pc.index(clusters.names, "").as_py()) >= 0:
-        row = int(np.argmax(clusters.codes == empty))
-        raise column.error("no cluster. Give the row one, of its own if need be.", row)
-    return clusters
+def read_filled(column: Column, what: str) -> Categories:
+    """For a role that no row can be without."""
+    found = read_categories(column)
+    if (empty := pc.index(found.names, "").as_py()) >= 0 and (rows := found.codes == empty).any():
+        remedy = "Give the row one, of its own if need be." if what == "cluster" else "Fill it in."
+        raise column.error(f"no {what}. {remedy}", int(rows.argmax()))
+    return found
+
+
+def rows_of_each(codes: Ints, count: int) -> list[Ints]:
+    """For each code below `count`, its rows in order."""
+    order = np.argsort(codes.astype(np.min_scalar_type(count)), kind="stable")
+    return list(np.split(order, np.cumsum(np.bincount(codes, minlength=count))[:-1]))
 
 
 def fold(name: str) -> str:

@@ -1,12 +1,12 @@
-"""Scores and weights, as people and programs write them."""
+"""Numbers, as people and programs write them."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from comparer.arrays import Bools, Floats
+from comparer.inputs import capacity
 from comparer.inputs.cells.categories import as_text
-from comparer.inputs.cells.labels import DROP_HINT, Classes
 from comparer.inputs.sources.sheet import Arrow, Column
 from comparer.inputs.vocabulary import MISSING
 
@@ -14,31 +14,10 @@ from comparer.inputs.vocabulary import MISSING
 NOTATIONS = ((r"\.", "[, '’]"), (",", "[. '’]"))
 
 
-def read_scores(column: Column, classes: Classes, may_lack: bool, sorted_pairs: bool) -> Floats:
-    """NaN where a score is missing. `sorted_pairs`: a pair is known to be in class order."""
-    scores = read_numbers(column, column.load())
-    if scores.ndim == 2:
-        if not sum_to_one(scores[:, 0], scores[:, 1]):
-            raise column.error(
-                "holds pairs that do not add up to 1. Give one score a row; "
-                "for logits, the positive class's minus the other's."
-            )
-        if not (sorted_pairs or classes.conventional):
-            raise column.error(
-                f"holds pairs, and nothing says which is for {classes.positive!r}. "
-                "Give that class's score alone."
-            )
-        scores = np.ascontiguousarray(scores[:, int(classes.positive_sorts_last)])
-    if not may_lack and (missing := np.isnan(scores)).any():
-        more = f" ({missing.sum():,} rows have none)" if missing.sum() > 1 else ""
-        raise column.error(f"no score{more}. {DROP_HINT}", int(missing.argmax()))
-    return scores
-
-
 def read_weights(column: Column) -> Floats:
     weights = read_numbers(column, column.load()).astype(np.float64)
     if weights.ndim == 2:
-        raise column.error("holds pairs. Give one weight a row.")
+        raise column.error("holds lists. Give one weight a row.")
     usable = (weights == 0) | ((weights >= 1e-30) & (weights <= 1e30))
     if not usable.all():
         problem = "a weight must be 0, or a positive number from 1e-30 to 1e30. Correct it."
@@ -46,14 +25,8 @@ def read_weights(column: Column) -> Floats:
     return weights
 
 
-def sum_to_one(first: Floats, second: Floats) -> bool:
-    with np.errstate(invalid="ignore", over="ignore"):
-        total = first + second
-    return not (np.abs(total - 1) > 0.011).any() or not (np.abs(total - 100) > 1.1).any()
-
-
 def read_numbers(column: Column, values: Arrow) -> Floats:
-    """One number a row, or two if the cells are pairs."""
+    """One number a row, or a row of numbers if the cells are lists."""
     if pa.types.is_struct(values.type) and "values" in values.type.names:
         values = pc.struct_field(values, "values")  # Spark ML's vectors
     if hasattr(values.type, "value_field"):
@@ -73,19 +46,21 @@ def read_numbers(column: Column, values: Arrow) -> Floats:
 def _from_lists(column: Column, lists: Arrow) -> Floats:
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
     width = int(lengths.max())
-    if width > 2 or (uneven := (lengths != 0) & (lengths != width)).any():
-        row = int(lengths.argmax() if width > 2 else uneven.argmax())
-        raise column.error(f"a list of {lengths[row]} numbers. Give one score a row.", row)
+    if (uneven := (lengths != 0) & (lengths != width)).any():
+        row = int(uneven.argmax())
+        raise column.error(
+            f"a list of {lengths[row]} numbers, where another has {width}. Give one score a row.",
+            row,
+        )
+    capacity.check_grid(column.source, len(lengths), width, int(lengths.sum()))
     rows = np.flatnonzero(lengths)
-    items = Column(
-        column.source, column.name, None, column.load, lambda at: column.place(rows[at // width])
-    )
+    items = column.of_items(lambda item: int(rows[item // width]))
     flat = read_numbers(items, pc.list_flatten(lists))
     if flat.ndim > 1:
         raise column.error("holds lists of lists. Give one score a row.")
     numbers = np.full((len(lengths), max(width, 1)), np.nan, flat.dtype)
     numbers[rows] = flat.reshape(-1, max(width, 1))
-    return numbers if width == 2 else numbers[:, 0]
+    return numbers if width > 1 else numbers[:, 0]
 
 
 def _from_text(column: Column, original: Arrow) -> Floats:

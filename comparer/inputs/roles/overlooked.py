@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import pyarrow as pa
-
 from comparer.inputs import vocabulary as known
 from comparer.inputs.cells.categories import Categories, read_categories
 from comparer.inputs.roles import traits
@@ -23,7 +21,7 @@ def possible_clusters(
         in_key = column in key and not known.has_word(
             column.name, known.OTHER_WORDS - known.CLUSTER_WORDS
         )
-        if (named or in_key) and not pa.types.is_nested(column.head.type):
+        if (named or in_key) and traits.is_plain(column):
             values = read_categories(column)
             if FEWEST_CLUSTERS <= len(values.names) <= rows / ROWS_PER_CLUSTER:
                 found[column.name] = values

@@ -1,74 +1,128 @@
-"""Which columns are scores, and whether a score is the confidence in a predicted class."""
+"""Which columns are scores, where there is one label."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from comparer.arrays import Floats, Ints
 from comparer.errors import ComparerError
 from comparer.inputs import vocabulary as known
-from comparer.inputs.cells.categories import read_categories
-from comparer.inputs.cells.labels import UNLABELLED, Classes, class_of
-from comparer.inputs.cells.numbers import sum_to_one
-from comparer.inputs.roles import traits
-from comparer.inputs.roles.finding import (
-    NONE,
-    column_names,
-    could_be_label,
-    find_in_some,
-    is_leading_number,
-    unclear_label,
-)
-from comparer.inputs.sources.sheet import Column, Sheet
-from comparer.inputs.vocabulary import has_word, plain
+from comparer.inputs.cells import class_cells
+from comparer.inputs.cells.labels import Classes
+from comparer.inputs.roles import class_columns, traits
+from comparer.inputs.roles.class_columns import positive_of_each_family, positive_score
+from comparer.inputs.roles.confidence import follows_score
+from comparer.inputs.sources.sheet import Argument, Column, Sheet
+from comparer.inputs.vocabulary import has_word, plain, words
+from comparer.phrasing import listed, shown
+
+ONLY_LABEL = ""
 
 
 @dataclass(frozen=True)
-class ScoreChoice:
-    columns: list[Column]
-    passed_over: list[Column]
+class Score:
+    """One model's scores in a sheet."""
+
+    name: str
+    by_label: dict[str, Column]
+    made_from: list[Column]
+    passed_over: list[Column] = field(default_factory=list)
     """Other numeric columns, where the choice was inferred."""
+
+    @property
+    def description(self) -> str:
+        if ONLY_LABEL not in self.by_label:
+            return listed([column.name for column in self.made_from], 3)
+        is_difference = len(self.made_from) == 2 and self.by_label[ONLY_LABEL] not in self.made_from
+        return f"{self.name} minus {self.made_from[1].name}" if is_difference else self.name
+
+    @property
+    def is_for_class(self) -> bool:
+        """Whether the file says which class each score is for."""
+        return list(self.by_label.values()) != self.made_from or len(self.made_from) > 1
+
+
+def given_scores(sheet: Sheet) -> list[list[Column]]:
+    """Of columns in memory: those of each model and run."""
+    groups: dict[Argument | None, list[Column]] = {}
+    for column in sheet.given_as("score"):
+        groups.setdefault(column.argument, []).append(column)
+    return list(groups.values())
 
 
 def find_scores(
-    sheets: Sequence[Sheet], wanted: Sequence[str], taken: Collection[Column], classes: Classes
-) -> list[ScoreChoice]:
-    if not wanted:
-        return [_infer(sheet, taken, classes, wide=len(sheets) == 1) for sheet in sheets]
-    found = [find_in_some(sheets, name, "--score") for name in wanted]
-    choices = [ScoreChoice([each[s] for each in found if s in each], []) for s in sheets]
-    for sheet, choice in zip(sheets, choices, strict=True):
-        if not choice.columns:
-            raise sheet.lacks(wanted[0], "--score")
-        for column in choice.columns:
-            if column in taken:
-                raise column.error("cannot be a score, since it has another role. Name another.")
-    return choices
+    sheet: Sheet,
+    wanted: Sequence[str],
+    taken: Collection[Column],
+    classes: Classes,
+    label_name: str,
+    wide: bool,
+) -> list[Score]:
+    """A wide sheet is the only one, and so holds every model."""
+    if sheet.in_memory:
+        return [_of_one_model(columns, classes) for columns in given_scores(sheet)]
+    free = [column for column in sheet.columns if column not in taken]
+    if wanted:
+        return _stated(sheet, wanted, free, classes)
+    if not wide and len(free) > 1 and all(column.in_array for column in free):
+        return [_of_one_model(free, classes)]
+    return _inferred(sheet, free, classes, label_name, wide)
 
 
-def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool) -> ScoreChoice:
-    numeric = [
-        column
-        for column in sheet.columns
-        if column not in taken
-        and not (traits.is_index(column) or is_leading_number(sheet, column))
-        and not (traits.named_as_id(column) or traits.named_as_label(column))
-        and (
-            traits.is_numeric(column)
-            or plain(column.name) in known.SCORE_WORDS
-            # A model that failed to score must not vanish from a wide file.
-            or (wide and column.name and traits.starts_empty(column))
+def _score(column: Column, classes: Classes, partners: Sequence[Column] = ()) -> Score:
+    if class_cells.names_its_classes(column):
+        scores = _named_for_positive(class_cells.scores_by_class(column), column, classes)
+    elif class_cells.holds_lists(column):
+        items = class_cells.list_items(column)
+        scores = items[0] if len(items) == 1 else _placed_for_positive(items, column, classes)
+    else:
+        scores = positive_score(column, partners)
+    return Score(column.name, {ONLY_LABEL: scores}, [column, *partners])
+
+
+def _of_one_model(columns: list[Column], classes: Classes) -> Score:
+    if len(columns) == 1:
+        return _score(columns[0], classes)
+    pick = _placed_for_positive if columns[0].in_array else _named_for_positive
+    scores = pick(columns, columns[0], classes)
+    return Score(scores.name, {ONLY_LABEL: scores}, columns)
+
+
+def _placed_for_positive(items: Sequence[Column], origin: Column, classes: Classes) -> Column:
+    family = class_columns.in_class_order(items, origin, classes)
+    return positive_score(family.pop(classes.positive), list(family.values()))
+
+
+def _named_for_positive(columns: Sequence[Column], origin: Column, classes: Classes) -> Column:
+    found = positive_of_each_family(columns, classes)
+    if len(found) != 1:
+        raise origin.error(
+            f"there are scores for {shown([column.name for column in columns])}, and nothing says "
+            f"which is the probability of {classes.positive!r}. Give that class's score alone."
         )
-    ]
-    # A competition's submission heads its scores with the label's name.
-    numeric = numeric or [
-        column
-        for column in sheet.columns
-        if column not in taken and traits.named_as_label(column) and not traits.few_classes(column)
-    ]
-    for_class = _positive_of_each_pair(numeric, classes)
-    numeric = [column for column in numeric if column not in for_class.values()]
+    return positive_score(*found.popitem())
+
+
+def _stated(
+    sheet: Sheet, wanted: Sequence[str], free: Sequence[Column], classes: Classes
+) -> list[Score]:
+    chosen = list(dict.fromkeys(filter(None, (sheet.find(name, "score") for name in wanted))))
+    if not chosen:
+        raise sheet.lacks(wanted[0], "score")
+    scores = []
+    for column in chosen:
+        if column not in free:
+            raise column.error("cannot be a score, since it has another role. Name another.")
+        others = [other for other in free if other not in chosen]
+        partners = positive_of_each_family([column, *others], classes).get(column, [])
+        scores.append(_score(column, classes, partners if len(partners) == 1 else []))
+    return scores
+
+
+def _inferred(
+    sheet: Sheet, free: Sequence[Column], classes: Classes, label_name: str, wide: bool
+) -> list[Score]:
+    numeric = _numeric(sheet, free, wide)
+    for_class = positive_of_each_family(numeric, classes)
+    numeric = [each for each in numeric if not any(each in own for own in for_class.values())]
     graded = [column for column in numeric if not traits.hard_classes(column)] or numeric
     named = [each for each in graded if each in for_class or traits.named_as_output(each)]
     named = [each for each in named if plain(each.name) != "raw_prediction"] or named
@@ -79,33 +133,61 @@ def _infer(sheet: Sheet, taken: Collection[Column], classes: Classes, wide: bool
     if wide:
         chosen = [column for column in graded if column in named or column in unnamed]
         evident = _are_evidently_models(named, unnamed, [c for c in graded if c not in chosen])
+        hard = [column for column in numeric if column not in graded]
+        evident = evident and not any(_may_be_a_model(column, chosen) for column in hard)
     else:
-        chosen = list(for_class) or named or unnamed
+        as_label = [column for column in graded if column.name == label_name]
+        chosen = list(for_class) or named or as_label or unnamed
         evident = len(chosen) == 1
     if not chosen:
         raise ComparerError(
             f"{sheet.source}: no column is evidently a score; there are "
-            f"{column_names(sheet.columns)}. Add one, or name it with --score."
+            f"{sheet.describe(sheet.columns)}. Add one, or name it with --score."
         )
     if wide and len(chosen) == 1:
         raise ComparerError(
-            f"{sheet.source}: only {column_names(chosen)} is evidently a score, and comparing "
+            f"{sheet.source}: only {sheet.describe(chosen)} is evidently a score, and comparing "
             "takes two models. Give another file, name the columns with --score, or name the "
             "column that holds the model with --model-column."
         )
+    # A hard class must not stand in for scores that are written in some way unknown here.
+    unread = [each for each in free if each not in numeric and traits.named_as_score(each)]
+    if unread and all(map(traits.hard_classes, chosen)):
+        numeric, evident = [*numeric, *unread], False
     if not evident:
+        question = (
+            "are scores. Name each with --score, the reference first."
+            if wide
+            else "is the score. Name it with --score."
+        )
         raise ComparerError(
-            f"{sheet.source}: it is not evident which of {column_names(numeric)} "
-            + ("are scores. Name each with --score, the reference first." if wide else "")
-            + ("" if wide else "is the score. Name it with --score.")
+            f"{sheet.source}: it is not evident which of {sheet.describe(numeric)} {question}"
         )
     for column in chosen:
-        if column not in for_class and _is_for_negative_class(column, classes):
+        if column not in for_class and class_columns.is_for_negative_class(column, classes):
             raise column.error(
                 "this looks like the negative class's score. Give the positive class's, or "
                 "confirm it with --score (and --lower-is-positive, if it runs backwards)."
             )
-    return ScoreChoice(chosen, [column for column in graded if column not in chosen])
+    passed_over = [column for column in graded if column not in chosen]
+    scores = [_score(column, classes, for_class.get(column, [])) for column in chosen]
+    return [replace(score, passed_over=passed_over) for score in scores]
+
+
+def _numeric(sheet: Sheet, free: Sequence[Column], wide: bool) -> list[Column]:
+    numeric = [
+        column
+        for column in free
+        if not (traits.is_id_like(sheet, column) or traits.named_as_label(column))
+        and (
+            traits.is_numeric(column)
+            or plain(column.name) in known.SCORE_WORDS
+            # A model that failed to score must not vanish from a wide file.
+            or (wide and column.name and traits.starts_empty(column))
+        )
+    ]
+    # A competition's submission heads its scores with the label's name.
+    return numeric or [c for c in free if traits.named_as_label(c) and not traits.few_classes(c)]
 
 
 def _are_evidently_models(
@@ -125,102 +207,14 @@ def _are_evidently_models(
     return is_pair or like_probabilities(unnamed)
 
 
-def _class_stem(name: str, spelling: str) -> str | None:
-    """The rest of a name that begins or ends with a class, as in p1, .pred_yes or yes_prob."""
-    name, spelling = plain(name), plain(spelling.replace("-", "minus "))
-    if name.endswith(spelling):
-        return name.removesuffix(spelling) + "*"
-    return "*" + name.removeprefix(spelling) if name.startswith(spelling + "_") else None
-
-
-def _positive_of_each_pair(columns: Sequence[Column], classes: Classes) -> dict[Column, Column]:
-    """The positive class's column, and its partner, wherever there is one for each class."""
-    pairs = {}
-    spellings = [*classes.spellings(), ("neg", "pos"), ("negative", "positive")]
-    for negative, positive in spellings if classes.positive_sorts_last else classes.spellings():
-        partners = {_class_stem(column.name, negative): column for column in columns}
-        for column in columns:
-            if (stem := _class_stem(column.name, positive)) and stem in partners:
-                ours, theirs = map(traits.head_numbers, (column, partners[stem]))
-                if len(ours) and ours.shape == theirs.shape and sum_to_one(ours, theirs):
-                    pairs[column] = partners[stem]
-    return pairs
-
-
-def _is_for_negative_class(column: Column, classes: Classes) -> bool:
-    stems = [_class_stem(column.name, negative) or "" for negative, _ in classes.spellings()]
-    return any(plain(stem) in known.SCORE_WORDS | known.PREDICTION_WORDS for stem in stems)
-
-
-def find_predicted(
-    sheet: Sheet,
-    score: Column,
-    scores: Floats,
-    wanted: str | None,
-    taken: Collection[Column],
-    classes: Classes,
-) -> Column | None:
-    """The predicted class, if the score is the confidence in it, as Weka's and PyCaret's are."""
-    if wanted:
-        return None if wanted.casefold() == NONE else sheet.find(wanted)
-    if not _never_below_half(scores):
-        return None
-    options = [
-        column
-        for column in sheet.columns
-        if column not in taken
-        and (traits.named_as_prediction(column) or traits.named_as_label(column))
-        and (traits.few_classes(column) or {""}) <= {classes.negative, classes.positive}
+def _may_be_a_model(hard: Column, scores: Sequence[Column]) -> bool:
+    """A column of 0s and 1s may be a rule in use, unless it is some score's predicted class."""
+    if has_word(hard.name, known.OTHER_WORDS) or not traits.hard_classes(hard) <= {"0", "1", "-1"}:
+        return False
+    is_named_so = traits.named_as_prediction(hard) and not has_word(
+        hard.name, known.REFERENCE_WORDS
+    )
+    kin = [
+        each for each in scores if is_named_so or has_word(hard.name, frozenset(words(each.name)))
     ]
-    names = {plain(column.name) for column in sheet.columns}
-    is_weka = plain(score.name) == "prediction" and {"actual", "predicted"} <= names
-    if len(options) == 1 and (is_weka or plain(score.name) in known.CONFIDENCES):
-        return options[0]
-    suspects = [each for each in options if not _is_cut_of(_predictions(each, classes), scores)]
-    if suspects or (not options and plain(score.name) in known.CONFIDENCES):
-        named = repr(suspects[0].name) if suspects else "COL"
-        raise score.error(
-            "no score is below one half, so this may be the confidence in the predicted class. "
-            f"If it is, pass --predicted {named}; if it is the positive class's score, "
-            "pass --predicted none."
-        )
-    return None
-
-
-def positive_class_scores(confidence: Floats, predicted: Column, classes: Classes) -> Floats:
-    predictions = _predictions(predicted, classes)
-    whole = 100 if (confidence > 1).any() else 1
-    if (odd := (predictions == UNLABELLED) & ~np.isnan(confidence)).any():
-        raise predicted.error(
-            "this predicted class is neither label. Correct it.", int(odd.argmax())
-        )
-    return np.where(predictions == 1, confidence, (whole - confidence).round(15))
-
-
-def check_label_is_no_prediction(
-    sheet: Sheet, label: Column, labels: Ints, scores: Floats, taken: Collection[Column]
-) -> None:
-    """A column called "label" that follows the score is the model's, if another could be true."""
-    if plain(label.name) in known.TRUTHS:
-        return
-    if _is_cut_of(labels, scores) or _never_below_half(scores):
-        rivals = [each for each in sheet.columns if each not in taken and could_be_label(each)]
-        if rivals:
-            raise unclear_label(sheet, [label, *rivals])
-
-
-def _never_below_half(scores: Floats) -> bool:
-    low, high = np.fmin.reduce(scores), np.fmax.reduce(scores)
-    return bool(low < high and ((low >= 0.5 and high <= 1) or (low >= 50 and high <= 100)))
-
-
-def _predictions(column: Column, classes: Classes) -> Ints:
-    found = read_categories(column)
-    meaning = {classes.negative: 0, classes.positive: 1}
-    codes = [meaning.get(class_of(name) or "", UNLABELLED) for name in found.names.to_pylist()]
-    return np.array(codes, np.int8)[found.codes]
-
-
-def _is_cut_of(classes: Ints, scores: Floats) -> bool:
-    above, below = scores[classes == 1], scores[classes == 0]
-    return bool(len(above) and len(below) and np.fmin.reduce(above) >= np.fmax.reduce(below))
+    return not any(follows_score(hard, score) for score in kin)

@@ -13,36 +13,42 @@ import pyarrow.csv
 
 from comparer import limits
 from comparer.errors import ComparerError
-from comparer.inputs.sources.layout import ROWS_EXAMINED, find_layout
-from comparer.inputs.sources.sheet import Sheet, check_width, text_sheet
+from comparer.inputs.sources import quotes
+from comparer.inputs.sources.layout import ROWS_EXAMINED, find_layout, numeric_columns
+from comparer.inputs.sources.sheet import (
+    NoRowsError,
+    Sheet,
+    check_width,
+    text_sheet,
+    without_empty_rows,
+)
 from comparer.phrasing import counted
 
 DELIMITERS = [",", ";", "\t", "|", " "]
-LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+LINE = re.compile(rb"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 DETECTION_LINES, DETECTION_BYTES = 40, 20_000
 # CleverCSV sets a process-wide field limit to the length of the sample at hand.
 _DETECTING = Lock()
 
 
 def read_delimited(source: str, text: bytes) -> Sheet:
-    """`text` is UTF-8, with Unix line ends."""
+    """`text` is UTF-8."""
     _check_line_length(source, text)
     delimiter = _delimiter(text)
-    if delimiter == " ":
-        text = re.sub(rb'("[^"\n]*")|^ +| +$|( ) +', rb"\1\2", text, flags=re.MULTILINE)
-    elif (spaced := f'{delimiter} "'.encode()) in text[:DETECTION_BYTES]:
-        text = text.replace(spaced, f'{delimiter}"'.encode())
+    text = quotes.without_padding(text, delimiter)
 
     def records() -> Iterator[tuple[int, int, list[str]]]:
         return _filled_records(source, text, delimiter)
 
     head = list(islice(records(), ROWS_EXAMINED))
     if not head:
-        raise ComparerError(f"{source}: the file is empty. Check the export that wrote it.")
-    check_width(source, max(len(cells) for _, _, cells in head))
+        raise NoRowsError(f"{source}: the file is empty. Check the export that wrote it.")
+    first_rows = [cells for _, _, cells in head]
+    check_width(source, max(map(len, first_rows)))
     # With commas, a short header more likely means unquoted decimal commas than row names.
-    names, skipped = find_layout([cells for _, _, cells in head], short_header=delimiter != ",")
+    names, skipped = find_layout(first_rows, short_header=delimiter != ",")
     start = head[skipped][1] if skipped < len(head) else len(text)
+    quotes.check(source, text, delimiter, len(names), numeric_columns(first_rows))
 
     try:
         table = _parse(text, start, delimiter, len(names))
@@ -60,15 +66,18 @@ def read_delimited(source: str, text: bytes) -> Sheet:
         found = next(islice(records(), skipped + row, None), None)
         return f"line {found[0]}" if found else f"row {row + 1}"
 
-    return text_sheet(source, names, table, place)
+    return text_sheet(source, names, without_empty_rows(table).columns, place)
 
 
 def _check_line_length(source: str, text: bytes) -> None:
     start = 0
     while len(text) - start > limits.LINE_BYTES:
-        if (end := text.rfind(b"\n", start, start + limits.LINE_BYTES + 1)) < 0:
+        stop = start + limits.LINE_BYTES + 1
+        if (end := text.rfind(b"\n", start, stop)) < 0 and (
+            end := text.rfind(b"\r", start, stop)
+        ) < 0:
             raise ComparerError(
-                f"{source}, line {text.count(10, 0, start) + 1}: longer than the limit of "
+                f"{source}, line {quotes.line_at(text, start)}: longer than the limit of "
                 f"{limits.LINE_BYTES:,} bytes. Save one row a line."
             )
         start = end + 1
@@ -76,7 +85,8 @@ def _check_line_length(source: str, text: bytes) -> None:
 
 def _delimiter(text: bytes) -> str:
     lines = islice((line[0] for line in LINE.finditer(text) if line[0].strip()), DETECTION_LINES)
-    sample = b"".join(lines)[:DETECTION_BYTES].decode(errors="ignore").replace("\0", "")
+    opening = b"".join(line.rstrip(b"\r\n") + b"\n" for line in lines)
+    sample = opening[:DETECTION_BYTES].decode(errors="ignore").replace("\0", "")
     with _DETECTING:
         dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
     # One column: a separator that no text holds.
@@ -113,7 +123,7 @@ def _parse(text: bytes, start: int, delimiter: str, width: int) -> Any:
     def skip_if_empty(row: Any) -> str:
         return "error" if row.text.replace(delimiter, "").strip() else "skip"
 
-    data = pa.py_buffer(text if text.endswith(b"\n", start) else text + b"\n")
+    data = pa.py_buffer(text if text.endswith((b"\n", b"\r"), start) else text + b"\n")
     # Every cell is read as text: inferring types would merge ids such as 7 and 007.
     names = [str(index) for index in range(width)]
     return pyarrow.csv.read_csv(

@@ -16,19 +16,64 @@ def find_layout(rows: Sequence[Row], short_header: bool) -> tuple[list[str], int
     `short_header` allows R's layout, where the row names have no heading.
     """
     rows = [[cell.strip() for cell in row] for row in rows]
-    body = rows[len(rows) // 2 :]
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    body = [row for row in body if len(row) == width]
-    numeric = [at for at in range(width) if 2 * sum(_number(row[at]) for row in body) > len(body)]
+    body = _body(rows)
+    width, numeric = len(body[0]), numeric_columns(rows)
+    if not numeric:
+        return _layout_without_numbers(rows, width, short_header)
     first = next((at for at, row in enumerate(rows) if _is_data(row, width, numeric)), len(rows))
     if first < len(rows) and _is_numbered_header(rows[first], body):
         first += 1
 
     above = [at for at in range(first) if 2 * len(rows[at]) > width or len(rows[at]) > 1]
     if not above or not any(len(rows[at]) >= width - 1 for at in above):
-        return [str(at + 1) for at in range(width)], first if first < len(rows) else 0
+        return _positions(width), first if first < len(rows) else 0
     header_at = max(above, key=lambda at: (*_heading_merit(rows[at], width), at))
-    header = list(rows[header_at])
+    return _fitted(rows[header_at], body, short_header), header_at + 1
+
+
+def numeric_columns(rows: Sequence[Row]) -> list[int]:
+    body = _body(rows)
+    counts = [sum(_number(cell.strip()) for cell in cells) for cells in zip(*body, strict=True)]
+    return [at for at, count in enumerate(counts) if 2 * count > len(body)]
+
+
+def fits_numbers(row: Row, numeric: Sequence[int]) -> bool:
+    """Whether it holds numbers, or words for a missing one, where the table does."""
+    cells = [row[at].strip() for at in numeric]
+    return any(cells) and all(_number(cell) or cell.casefold() in MISSING for cell in cells)
+
+
+def _body(rows: Sequence[Row]) -> list[Row]:
+    """Rows that are surely data."""
+    later = rows[len(rows) // 2 :]
+    width = Counter(map(len, later)).most_common(1)[0][0]
+    return [row for row in later if len(row) == width]
+
+
+def _positions(width: int) -> list[str]:
+    return [str(at + 1) for at in range(width)]
+
+
+def _layout_without_numbers(
+    rows: Sequence[Row], width: int, short_header: bool
+) -> tuple[list[str], int]:
+    """The first full row is the header, unless its column holds one of its cells again."""
+    fewest = max(width - 1, min(width, 2))
+    is_full = [sum(map(bool, row)) >= fewest or any(row[width - 1 :]) for row in rows]
+    at = is_full.index(True) if any(is_full) else 0
+    recurs = any(
+        cell and cell == below
+        for row in rows[at + 1 :]
+        if row != rows[at]
+        for cell, below in zip(rows[at], row, strict=False)
+    )
+    if recurs or (width == 1 and rows[at] in rows[at + 1 :]):
+        return _positions(width), at
+    return _fitted(rows[at], _body(rows), short_header), at + 1
+
+
+def _fitted(heading: Row, body: Sequence[Row], short_header: bool) -> list[str]:
+    header, width = list(heading), len(body[0])
     if header[0] == "#" and len(header) == width + 1:  # as numpy.savetxt writes it
         header.pop(0)
     elif len(header) == width - 1 and not any(row[-1] for row in body):
@@ -37,7 +82,7 @@ def find_layout(rows: Sequence[Row], short_header: bool) -> tuple[list[str], int
         header.insert(0, "")
     while len(header) > width and not header[-1]:
         header.pop()
-    return header, header_at + 1
+    return header
 
 
 def _number(cell: str) -> bool:
@@ -47,9 +92,7 @@ def _number(cell: str) -> bool:
 def _is_data(row: Row, width: int, numeric: Sequence[int]) -> bool:
     if len(row) != width or sum(map(bool, row)) * 2 <= min(width, 4) > 2:
         return False
-    cells = [row[at] for at in numeric]
-    fits = all(_number(cell) or cell.casefold() in MISSING for cell in cells)
-    return fits and any(map(_number, cells))
+    return fits_numbers(row, numeric)
 
 
 def _is_numbered_header(row: Row, body: Sequence[Row]) -> bool:
@@ -64,5 +107,5 @@ def _is_numbered_header(row: Row, body: Sequence[Row]) -> bool:
 
 
 def _heading_merit(row: Row, width: int) -> tuple[bool, int, int]:
-    names = {cell for cell in row if cell and not _number(cell)}
+    names = {cell for cell in row if cell.casefold() not in MISSING and not _number(cell)}
     return len(row) >= width - 1, sum(map(names_a_role, names)), len(names)

@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from comparer.inputs.sources.formats import UNPACKERS
-
-
-def _stem(path: Path) -> str:
-    return Path(path.stem).stem if path.suffix.lower() in UNPACKERS else path.stem
+from comparer.inputs.sources.text import unpacked_name
 
 
 def model_names(paths: Sequence[Path]) -> list[str]:
     """The stems; if any collide, the nearest folders that differ; failing that, whole names."""
-    stems = [_stem(path.absolute()) for path in paths]
+    stems = [unpacked_name(path.absolute()).stem for path in paths]
     folders = [[folder.name for folder in path.resolve().parents] for path in paths]
     levels = [list(level) for level in zip(*folders, strict=False)]
     both = [f"{folder[0]}/{stem}" for folder, stem in zip(folders, stems, strict=True)]

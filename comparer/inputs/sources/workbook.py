@@ -1,41 +1,103 @@
 """Excel and OpenDocument workbooks."""
 
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from comparer.errors import ComparerError
+from comparer.inputs import capacity
 from comparer.inputs.sources.layout import ROWS_EXAMINED, find_layout
-from comparer.inputs.sources.sheet import Sheet, table_of, text_sheet
+from comparer.inputs.sources.sheet import Arrow, Sheet, check_width, text_column, text_sheet
 from comparer.phrasing import shown
+
+FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*+>')
+XML_AT_ONCE, ROWS_AT_ONCE = 2**20, 2000
 
 
 def read_workbook(path: Path, wanted: str | None) -> Sheet:
+    source = str(path)
+    _check_extents(path)
+    sheet = _chosen_sheet(path, wanted)
+    check_width(source, sheet.width)
+    numbers: list[int] = []
+    rows = _filled_rows(sheet, numbers)
+    head = list(islice(rows, ROWS_EXAMINED))
+    if not head:
+        raise ComparerError(f"{path}: the sheet is empty. Check the export that wrote it.")
+    names, skipped = find_layout(head, short_header=False)
+
+    rows = chain(head[skipped:], rows)
+    chunks: list[list[Arrow]] = [[] for _ in names]
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        for own, cells in zip(chunks, zip(*batch, strict=True), strict=False):
+            own.append(pa.array(cells, pa.large_string()))
+    columns = [text_column(own) for own in chunks]
+    return text_sheet(source, names, columns, lambda row: f"row {numbers[skipped + row]}")
+
+
+def _chosen_sheet(path: Path, wanted: str | None) -> CalamineSheet:
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
                 name: book.get_sheet_by_name(name, load_merged_cells=False)
                 for name in book.sheet_names
             }
-            filled = [name for name, sheet in sheets.items() if sheet.start is not None]
-            chosen = [name for name in filled if not wanted or name.casefold() == wanted.casefold()]
-            if len(chosen) != 1:
-                raise ComparerError(
-                    f"{path}: the sheets with data are {shown(filled)}. Name one with --sheet."
-                )
-            grid = sheets[chosen[0]].to_python(skip_empty_area=False)
     except CalamineError as error:
         raise ComparerError(f"{path}: not a readable workbook ({error}). Save it again.") from None
+    filled = [name for name, sheet in sheets.items() if sheet.start is not None]
+    chosen = [name for name in filled if not wanted or name.casefold() == wanted.casefold()]
+    if len(chosen) != 1:
+        raise ComparerError(
+            f"{path}: the sheets with data are {shown(filled)}. Name one with --sheet."
+        )
+    return sheets[chosen[0]]
 
-    rows = {number: list(map(_cell, row)) for number, row in enumerate(grid, start=1)}
-    numbers = [number for number, row in rows.items() if any(row)]
-    if not numbers:
-        raise ComparerError(f"{path}: the sheet is empty. Check the export that wrote it.")
-    names, skipped = find_layout([rows[at] for at in numbers[:ROWS_EXAMINED]], short_header=False)
-    table = table_of(list(zip(*(rows[at] for at in numbers[skipped:]), strict=True)))
-    return text_sheet(str(path), names, table, lambda row: f"row {numbers[skipped + row]}")
+
+def _filled_rows(sheet: CalamineSheet, numbers: list[int]) -> Iterator[list[str]]:
+    """From column A on. Adds each row's number to `numbers`."""
+    margin = [""] * (sheet.start or (0, 0))[1]
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows, start=1):
+        if row.count("") < len(row) and any(cells := list(map(_cell, row))):
+            numbers.append(number)
+            yield margin + cells
 
 
 def _cell(value: Any) -> str:
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return value.value if isinstance(value, CellError) else str(value).strip()
+
+
+def _check_extents(path: Path) -> None:
+    """The library fills a sheet out to its farthest cell, so that is looked for first."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+                capacity.check_text(str(path), member.file_size, capacity.most_text_bytes())
+                try:
+                    with archive.open(member) as xml:
+                        capacity.check_grid(str(path), *_extent(xml))
+                except RuntimeError as error:  # a password, or an unknown way of packing
+                    raise zipfile.BadZipFile(error) from None
+
+
+def _extent(xml: IO[bytes]) -> tuple[int, int, int]:
+    """The sheet's rows, its columns, and how many cells are filled."""
+    rows, filled, letters, rest = 0, 0, {b"A"}, b""
+    while block := xml.read(XML_AT_ONCE):
+        whole_tags, _, rest = (rest[-XML_AT_ONCE:] + block).rpartition(b"<")
+        if cells := FILLED_CELL.findall(whole_tags):
+            letters.update(column for column, _ in cells)
+            rows, filled = max(rows, int(cells[-1][1])), filled + len(cells)
+    last = max(letters, key=lambda name: (len(name), name))
+    columns = sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(reversed(last)))
+    return rows, columns, filled

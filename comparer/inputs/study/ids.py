@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from comparer.arrays import Ints, in_threads
 from comparer.inputs.cells.categories import as_text, encode
-from comparer.inputs.roles.finding import Ids
+from comparer.inputs.roles.id_columns import Ids
 from comparer.inputs.sources.sheet import Arrow, Column
 
 # Text is numbered in buckets, which threads can share and whose hash tables fit the cache.
@@ -28,15 +28,23 @@ def id_codes(ids: Ids) -> list[Ints]:
     combined: list[Ints] = []
     for columns in zip(*ids.columns, strict=True):
         values = [column.load() for column in columns]
-        if are_integers(ids) and not any(each.null_count for each in values):
-            return [np.asarray(each.to_numpy()) for each in values]
-        texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
-        joined = _numbered([chunk for text in texts for chunk in text.chunks if len(chunk)])
+        if all(pa.types.is_signed_integer(each.type) and not each.null_count for each in values):
+            if are_integers(ids):
+                return [np.asarray(each.to_numpy()) for each in values]
+            joined = _dense([each.to_numpy().astype(np.int64) for each in values])
+        else:
+            texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
+            joined = _numbered([chunk for text in texts for chunk in text.chunks if len(chunk)])
         if combined:
-            earlier = encode(pa.array(np.concatenate(combined))).indices.to_numpy()
+            earlier = _dense(combined)
             joined = joined * (int(earlier.max()) + 1) + earlier
-        combined = np.split(joined, np.cumsum([len(text) for text in texts])[:-1])
+        combined = np.split(joined, np.cumsum([len(each) for each in values])[:-1])
     return combined
+
+
+def _dense(parts: Sequence[Ints]) -> Ints:
+    """The parts joined, and numbered from 0."""
+    return np.asarray(encode(pa.array(np.concatenate(parts))).indices.to_numpy(), np.int64)
 
 
 def in_order(codes: Ints) -> tuple[Ints, Ints]:

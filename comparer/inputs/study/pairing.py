@@ -5,23 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from comparer.arrays import Bools, Floats, Ints, ends_of_runs, in_threads
+from comparer.arrays import Bools, Ints, ends_of_runs, in_threads
 from comparer.errors import ComparerError
 from comparer.inputs.cells.categories import as_text
 from comparer.inputs.roles import traits
-from comparer.inputs.roles.finding import Ids, shared_columns
+from comparer.inputs.roles.id_columns import Ids, offer_id
 from comparer.inputs.sources.sheet import Column, Sheet
 from comparer.inputs.study.ids import id_codes, in_order
 
 ABSENT = -1
 # A column named like an id, of which this share repeats, is a grouping such as customer_id.
 GROUPING_SHARE = 0.2
-COLUMNS_COMPARED = 20
-ID_HINT = "Add an id column and name it with --id"
 POSITION_HINT = "if the rows do match one for one, pass --id none"
 
 
@@ -39,6 +35,15 @@ class Pairing:
         aligned[self.rows[sheet] == ABSENT] = absent
         return aligned
 
+    def in_sheet_order(self, sheet: Sheet, values: NDArray[Any]) -> NDArray[Any]:
+        """The cases' values, for the sheet's rows."""
+        if not self.rows:
+            return values
+        present = self.rows[sheet] != ABSENT
+        ordered = np.zeros(sheet.rows, values.dtype)
+        ordered[self.rows[sheet][present]] = values[present]
+        return ordered
+
     def row(self, sheet: Sheet, case: int) -> int:
         return int(self.rows[sheet][case]) if self.rows else case
 
@@ -48,150 +53,143 @@ class Pairing:
         return int(cases[self.rows[sheet][cases].argmin() if self.rows else 0])
 
     def name_case(self, sheet: Sheet, case: int) -> str:
-        return _id_at(self.ids[sheet], self.row(sheet, case)) if self.ids else "this row"
+        return id_at(self.ids[sheet], self.row(sheet, case)) if self.ids else "this row"
+
+
+BY_POSITION = Pairing({}, {})
+
+
+@dataclass(frozen=True)
+class Absences:
+    """What to do about a row that some file lacks."""
+
+    allowed: bool
+    hint: str = ""
+
+    def error(self, sheet: Sheet, other: list[Column], row: int, count: int) -> ComparerError:
+        """`other` is the id in a file that has the row."""
+        return ComparerError(
+            f"{_lacks(sheet, other, row, count)} A model that skips rows can look better than it "
+            "is. Score the same rows, or pass --missing drop to compare on those that every file "
+            f"has.{self.hint}"
+        )
+
+
+@dataclass(frozen=True)
+class SortedIds:
+    rows: Ints
+    codes: Ints
+
+    @classmethod
+    def of(cls, codes: Ints) -> "SortedIds":
+        return cls(*in_order(codes))
+
+    def repeats(self) -> Ints:
+        """The places whose id comes again."""
+        return np.flatnonzero(~ends_of_runs(self.codes))
+
+    def repeat_error(self, columns: Sequence[Column], sheets: Sequence[Sheet]) -> ComparerError:
+        repeats = self.repeats()
+        earliest = self.codes[repeats[self.rows[repeats].argmin()]]
+        first, second = np.sort(self.rows[self.codes == earliest])[:2].tolist()
+        return columns[0].error(
+            f"{id_at(columns, second)} is also on {columns[0].place(first)}. Remove the repeat, or "
+            "name the column that tells the two apart: --run for seeds, --fold for splits, --task "
+            "for labels or test sets, --model-column for models. Only if they are different "
+            f"cases, name each column of their key with --id.{offer_id(sheets, columns)}",
+            second,
+        )
 
 
 def pair(
-    sheets: Sequence[Sheet], ids: Ids | None, clusters: Collection[Column], may_lack: bool
+    sheets: Sequence[Sheet], ids: Ids | None, clusters: Collection[Column], absences: Absences
 ) -> Pairing:
-    by_position = Pairing({}, {})
     if ids is None:
-        return by_position
+        return BY_POSITION
     codes = id_codes(ids)
-    aligned = all(np.array_equal(codes[0], other) for other in codes[1:])
-    if ids.evidence == "index" and aligned:
-        return by_position
-    orders, codes = map(
-        list, zip(*in_threads(in_order, codes[: 1 if aligned else None]), strict=True)
-    )
+    lined_up = _all_equal(codes)
+    if ids.evidence == "index" and lined_up:
+        return BY_POSITION
+    each_sorted = in_threads(SortedIds.of, codes[:1] if lined_up else codes)
+    del codes
 
-    for columns, ordered, order in zip(ids.columns, codes, orders, strict=False):
-        if (repeats := np.flatnonzero(~ends_of_runs(ordered))).size:
-            is_grouping = ids.evidence == "named" and len(repeats) > GROUPING_SHARE * len(order)
-            is_weak = ids.evidence in ("distinct", "index") or all(c in clusters for c in columns)
-            if (aligned and (is_grouping or is_weak)) or ids.evidence == "index":
-                return by_position
-            earliest = ordered[repeats[order[repeats].argmin()]]
-            raise _repeated(columns, np.sort(order[ordered == earliest]))
+    for columns, own in zip(ids.columns, each_sorted, strict=False):
+        if repeats := len(own.repeats()):
+            is_grouping = ids.evidence == "named" and repeats > GROUPING_SHARE * len(own.rows)
+            is_weak = ids.evidence == "distinct" or all(column in clusters for column in columns)
+            if ids.evidence == "index" or (lined_up and (is_grouping or is_weak)):
+                return BY_POSITION
+            raise own.repeat_error(columns, sheets)
 
-    columns_of = dict(zip(sheets, ids.columns, strict=True))
-    if aligned:
-        return Pairing({}, columns_of)
-    if all(np.array_equal(codes[0], other) for other in codes[1:]):
-        return Pairing(dict(zip(sheets, orders, strict=True)), columns_of)
+    keys = dict(zip(sheets, ids.columns, strict=True))
+    if lined_up:
+        return Pairing({}, keys)
+    if _all_equal([own.codes for own in each_sorted]):
+        return Pairing(dict(zip(sheets, (own.rows for own in each_sorted), strict=True)), keys)
     if ids.evidence == "index":
-        _check_indexes(ids, codes)
-        return by_position
-    pairing = Pairing(dict(zip(sheets, _outer_join(codes, orders), strict=True)), columns_of)
-    _check_absences(pairing, may_lack)
+        _check_indexes(ids, each_sorted)
+        return BY_POSITION
+    pairing = Pairing(dict(zip(sheets, _outer_join(each_sorted), strict=True)), keys)
+    _check_absences(pairing, absences)
     return pairing
 
 
-def _id_at(columns: Sequence[Column], row: int) -> str:
+def id_at(columns: Sequence[Column], row: int) -> str:
     parts = [as_text(column.load().slice(row, 1), column)[0].as_py()[:80] for column in columns]
     return f"id {', '.join(parts)!r}"
 
 
-def _repeated(columns: Sequence[Column], rows: Ints) -> ComparerError:
-    first, second = int(rows[0]), int(rows[1])
-    return columns[0].error(
-        f"{_id_at(columns, second)} is also on {columns[0].place(first)}. Remove the repeat, or "
-        "name each column of a compound key with --id. (One file with several models needs "
-        "--model-column.)",
-        second,
+def _all_equal(arrays: Sequence[Ints]) -> bool:
+    return all(np.array_equal(arrays[0], other) for other in arrays[1:])
+
+
+def _lacks(sheet: Sheet, other: Sequence[Column], row: int, count: int) -> str:
+    return (
+        f"{sheet.source}: no row has {id_at(other, row)}, which is on {other[0].place(row)} of "
+        f"{other[0].source} ({count:,} absent in all)."
     )
 
 
-def _outer_join(codes: Sequence[Ints], orders: Sequence[Ints]) -> list[Ints]:
-    every = np.sort(np.concatenate(codes))
+def _outer_join(each_sorted: Sequence[SortedIds]) -> list[Ints]:
+    every = np.sort(np.concatenate([own.codes for own in each_sorted]))
     every = every[ends_of_runs(every)]
     joined: list[Ints] = []
-    for ordered, order in zip(codes, orders, strict=True):
+    for own in each_sorted:
         rows = np.full(len(every), ABSENT, np.int32)
-        rows[np.searchsorted(every, ordered)] = order
+        rows[np.searchsorted(every, own.codes)] = own.rows
         joined.append(rows)
     return joined
 
 
-def _check_indexes(ids: Ids, codes: Sequence[Ints]) -> None:
+def _check_indexes(ids: Ids, each_sorted: Sequence[SortedIds]) -> None:
     """Unlike indexes are harmless if all but one were reset to 0, 1, ... or 1, 2, ..."""
-    kept = [
-        (column, ordered)
-        for (column,), ordered in zip(ids.columns, codes, strict=True)
-        if not np.array_equal(np.diff(traits.head_numbers(column)), np.ones(len(column.head) - 1))
-    ]
-    for column, ordered in kept[1:]:
-        if not np.array_equal(ordered, kept[0][1]):
+    kept = {
+        column: own.codes
+        for (column,), own in zip(ids.columns, each_sorted, strict=True)
+        if not traits.counts_rows(column)
+    }
+    first, *others = kept or [ids.columns[0][0]]
+    for column in others:
+        if not np.array_equal(kept[column], kept[first]):
             raise column.error(
-                f"its index holds other rows than that of {kept[0][0].source}, so the files seem "
+                f"its index holds other rows than that of {first.source}, so the files seem "
                 f"to come from different test sets. Score the same rows; {POSITION_HINT}."
             )
 
 
-def _check_absences(pairing: Pairing, may_lack: bool) -> None:
+def _check_absences(pairing: Pairing, absences: Absences) -> None:
     absent = {sheet: rows == ABSENT for sheet, rows in pairing.rows.items()}
     none_shared = np.logical_or.reduce(list(absent.values())).all()
-    if may_lack and not none_shared:
+    if absences.allowed and not none_shared:
         return
     sheet = next(sheet for sheet in absent if absent[sheet].any())
     other = next(other for other in absent if (absent[sheet] & ~absent[other]).any())
-    case = pairing.first(other, absent[sheet] & ~absent[other])
-    place = pairing.ids[other][0].place(pairing.row(other, case))
-    remedy = (
-        f"No id is in every file; this one starts with {_id_at(pairing.ids[sheet], 0)}. Score the "
-        f"same test set, and write its ids alike; {POSITION_HINT}."
-        if none_shared
-        else "A model that skips rows can look better than it is. Score the same rows, or pass "
-        "--missing drop to compare on those that every file has."
-    )
+    row = pairing.row(other, pairing.first(other, absent[sheet] & ~absent[other]))
+    count = int(absent[sheet].sum())
+    if not none_shared:
+        raise absences.error(sheet, pairing.ids[other], row, count)
     raise ComparerError(
-        f"{sheet.source}: no row has {pairing.name_case(other, case)}, which is on {place} of "
-        f"{other.source} ({absent[sheet].sum():,} absent in all). {remedy}"
+        f"{_lacks(sheet, pairing.ids[other], row, count)} No id is in every file; this one starts "
+        f"with {id_at(pairing.ids[sheet], 0)}. Score the same test set, and write its ids alike; "
+        f"{POSITION_HINT}.{absences.hint}"
     )
-
-
-def check_lengths(sheets: Sequence[Sheet]) -> None:
-    for sheet in sheets[1:]:
-        if sheet.rows != sheets[0].rows:
-            raise ComparerError(
-                f"{sheet.source} has {sheet.rows:,} rows and {sheets[0].source} has "
-                f"{sheets[0].rows:,}, with no id to pair them. Score the same test set, or add an "
-                "id column and name it with --id."
-            )
-
-
-def check_same_order(sheets: Sequence[Sheet], taken: Collection[Column]) -> None:
-    """A column that the files share must not hold the same values in another order."""
-    free = [
-        [c for c in sheet.columns if c not in taken and not traits.named_as_output(c)]
-        for sheet in sheets
-    ]
-    shared = [same for same in shared_columns(free) if not pa.types.is_nested(same[0].head.type)]
-    for first, *others in shared[:COLUMNS_COMPARED]:
-        ours = as_text(first.load(), first)
-        for column in others:
-            theirs = as_text(column.load(), column)
-            if not ours.equals(theirs) and ours.sort().equals(theirs.sort()):
-                raise column.error(
-                    f"the values of {first.source} in another order, so the rows cannot be paired "
-                    f"by position. {ID_HINT}; {POSITION_HINT}.",
-                    pc.index(pc.equal(ours, theirs), False).as_py(),
-                )
-
-
-def check_not_sorted(scores: dict[Column, Floats], labels: Ints, each_has_labels: bool) -> None:
-    """Sorting a file by its own score destroys the pairing, and labels cannot always show it."""
-
-    def is_sorted(values: Floats) -> bool:
-        parts = [values[labels == side] for side in (0, 1)]
-        rises = any((part[1:] > part[:-1]).any() for part in parts)
-        falls = any((part[1:] < part[:-1]).any() for part in parts)
-        return rises != falls
-
-    sorted_files = {column.source: column for column, values in scores.items() if is_sorted(values)}
-    labels_show_order = each_has_labels and ends_of_runs(labels).sum() > 2
-    if len(sorted_files) > labels_show_order:
-        raise list(sorted_files.values())[-1].error(
-            "the file is sorted by its own score, so its rows cannot be paired by position. "
-            f"{ID_HINT}; {POSITION_HINT}."
-        )

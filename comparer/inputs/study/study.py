@@ -66,6 +66,8 @@ class Origin:
     pairing_unchecked: bool = False
     """Files were paired by position, unasked, and nothing in them shows that their orders match."""
     possible_weights: list[str] = field(default_factory=list)
+    pooled_folds: str | None = None
+    """A column that evidently names folds, which were pooled although no option said to."""
 
 
 @dataclass(frozen=True)

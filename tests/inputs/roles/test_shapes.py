@@ -96,7 +96,7 @@ def test_submissions_that_head_their_scores_with_the_labels_name():
 
 def test_bare_columns_of_scores_with_a_bare_column_of_labels():
     files = both(lambda s: {"score": s}, header=False)
-    result = read_rightly(files, labels=save("y.txt", {"y": LABELS}, header=False))
+    result = read_rightly(files, labels=save("y.txt", {"y": LABELS}, header=False), id="none")
     assert "paired_by_position" in findings(result)
 
 

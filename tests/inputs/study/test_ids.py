@@ -3,7 +3,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comparer.inputs.roles.finding import Ids
+from comparer.inputs.roles.id_columns import Ids
 from comparer.inputs.sources.sheet import Column
 from comparer.inputs.study.ids import id_codes, in_order
 

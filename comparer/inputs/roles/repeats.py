@@ -1,0 +1,109 @@
+"""Rows of several trainings, which pooling would take for one model's scores of as many cases."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from comparer import limits
+from comparer.arrays import Ints, ends_of_runs
+from comparer.errors import ComparerError
+from comparer.inputs import vocabulary as known
+from comparer.inputs.cells.categories import Categories, read_categories, rows_of_each
+from comparer.inputs.roles import traits
+from comparer.inputs.sources.sheet import Column, Sheet
+
+FEWEST_CASES = 20
+# Labels that change this often do not repeat by chance, or by being sorted.
+FEWEST_CHANGES = 12
+# A run may lack a few rows.
+COMPLETE_ENOUGH = 0.9
+COLUMNS_EXAMINED = 20
+REMEDY = "if the rows are different cases that one model scored, pass --run none."
+
+
+def check_no_seeds(columns: Sequence[Column]) -> None:
+    for column in columns:
+        if known.plain(column.name) in known.SEEDS and _has_several(column, limits.RUNS):
+            raise column.error(
+                "the rows seem to come from several trainings, which pooling would take for one. "
+                f"Pass --run {column.name!r}, or --fold if each has test rows of its own; {REMEDY}"
+            )
+
+
+def evident_folds(columns: Sequence[Column]) -> Column | None:
+    def is_named(column: Column) -> bool:
+        cells = traits.classes_at_start(column) if traits.count_at_start(column) < 100 else set()
+        by_cells = bool(cells) and all(cell and cell.startswith("fold") for cell in cells)
+        return by_cells or known.has_word(column.name, known.FOLD_WORDS)
+
+    return next((c for c in columns if is_named(c) and _has_several(c, limits.FOLDS)), None)
+
+
+def check_not_stacked(sheet: Sheet, columns: Sequence[Column], labels: Ints) -> None:
+    """Looks for a column whose every value holds the same cases. `labels` are the sheet's rows'."""
+    categories = list(filter(traits.is_category, columns))
+    for run_column, runs in _even_divisions(categories):
+        count = len(runs.names)
+        others = [column for column in categories if column is not run_column]
+        id_column = next(
+            (c for c in others[:COLUMNS_EXAMINED] if _is_crossed(c, runs, labels)), None
+        )
+        if id_column or _have_same_labels(rows_of_each(runs.codes, count), labels):
+            same = f"values of {id_column.name!r}" if id_column else "labels"
+            with_id = f" --id {id_column.name!r}" if id_column else ""
+            raise ComparerError(
+                f"{sheet.source}: each of the {count} values of {run_column.name!r} holds the same "
+                f"{same}, so the same cases seem to be repeated, as when seeds are stacked. Pass "
+                f"--run {run_column.name!r}{with_id}; {REMEDY}"
+            )
+
+
+def check_labels_do_not_repeat(sheet: Sheet, labels: Ints) -> None:
+    """Runs that are stacked with no column to show it."""
+    sequence = labels.tobytes()
+    period = (sequence + sequence).find(sequence, 1)
+    count = len(sequence) // period
+    if 1 < count <= limits.RUNS and _is_irregular(labels[:period]):
+        raise ComparerError(
+            f"{sheet.source}: the same {period:,} labels come {count} times over, so the same "
+            "cases seem to be repeated, as when seeds are stacked. Give each row's run with --run; "
+            + REMEDY
+        )
+
+
+def _has_several(column: Column, most: int) -> bool:
+    return traits.is_category(column) and 1 < len(read_categories(column).names) <= most
+
+
+def _even_divisions(columns: Sequence[Column]) -> Iterator[tuple[Column, Categories]]:
+    few_valued = [c for c in columns if 3 * traits.count_at_start(c) <= traits.CELLS_EXAMINED]
+    for column in few_valued[:COLUMNS_EXAMINED]:
+        found = read_categories(column)
+        sizes = np.bincount(found.codes)
+        is_even = sizes.min() >= max(FEWEST_CASES, COMPLETE_ENOUGH * sizes.max())
+        if 1 < len(sizes) <= limits.RUNS and is_even:
+            yield column, found
+
+
+def _is_crossed(column: Column, runs: Categories, labels: Ints) -> bool:
+    """Whether its values come once in each run, always with the same label."""
+    if traits.count_at_start(column) < 3:
+        return False
+    cases = read_categories(column)
+    count, grid = len(cases.names), len(cases.names) * len(runs.names)
+    if count < FEWEST_CASES or not COMPLETE_ENOUGH * grid <= len(labels) <= grid:
+        return False
+    label_of = np.empty(count, labels.dtype)
+    label_of[cases.codes] = labels
+    cells = cases.codes.astype(np.int64) * len(runs.names) + runs.codes
+    return np.array_equal(label_of[cases.codes], labels) and np.bincount(cells).max() == 1
+
+
+def _have_same_labels(groups: Sequence[Ints], labels: Ints) -> bool:
+    first = labels[groups[0]]
+    return all(np.array_equal(first, labels[rows]) for rows in groups[1:]) and _is_irregular(first)
+
+
+def _is_irregular(labels: Ints) -> bool:
+    lengths = np.diff(np.flatnonzero(ends_of_runs(labels)))
+    return len(lengths) >= FEWEST_CHANGES and len(np.unique(lengths)) > 4

@@ -1,0 +1,40 @@
+"""From a path to a `Sheet`. The extension picks the reader."""
+
+import hashlib
+from pathlib import Path
+
+from comparer.inputs.sources import folders
+from comparer.inputs.sources.columnar import COLUMNAR, read_columnar
+from comparer.inputs.sources.failures import reading
+from comparer.inputs.sources.numpy_files import ARRAYS, read_arrays
+from comparer.inputs.sources.sheet import Sheet
+from comparer.inputs.sources.text import read_text
+
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+
+
+def read_sheet(path: Path, sheet: str | None = None) -> tuple[Sheet, str]:
+    """The table, and the SHA-256 of the file (of a folder: of its parts, joined in order)."""
+    suffix = path.suffix.lower()
+    with reading(path):
+        path.stat()
+        if path.is_dir():
+            parts = folders.list_parts(path)
+            return folders.read_parts(path, parts), _digest(parts)
+        if suffix in COLUMNAR:
+            return read_columnar(path, [path]), _digest([path])
+        if suffix in ARRAYS:
+            return read_arrays(path), _digest([path])
+        if suffix in WORKBOOKS:
+            from comparer.inputs.sources.workbook import read_workbook
+
+            return read_workbook(path, sheet), _digest([path])
+        return read_text(path)  # hashed as it is read, since a pipe cannot be read twice
+
+
+def _digest(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as stream:
+            hashlib.file_digest(stream, lambda: digest)
+    return digest.hexdigest()

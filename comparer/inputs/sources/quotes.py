@@ -1,0 +1,67 @@
+"""Quotes in delimited text, where a stray one makes a single cell of the rows that follow it."""
+
+import re
+from collections.abc import Sequence
+
+from comparer.errors import ComparerError
+from comparer.inputs.sources.layout import fits_numbers
+
+QUOTED = rb'"(?:[^"]++|"")*+"'
+QUOTED_ON_ONE_LINE = rb'"(?:[^"\r\n]++|"")*+"'
+LINE_END = re.compile(rb"[\r\n]|\Z")
+BYTES_EXAMINED = 20_000
+
+
+def line_at(text: bytes, offset: int) -> int:
+    newlines, returns, both = (text.count(end, 0, offset) for end in (b"\n", b"\r", b"\r\n"))
+    return newlines + returns - both + 1
+
+
+def without_padding(text: bytes, delimiter: str) -> bytes:
+    """Removes the spaces that align columns, or that would hide a quote's opening."""
+    separator = re.escape(delimiter.encode())
+    at_cell_start = rb"(?<![^%b\r\n])" % separator
+    if delimiter == " ":
+        padding = rb"(?<![^\r\n]) ++| ++(?![^\r\n])|( ) ++"
+        return re.sub(rb"%b(%b)|%b" % (at_cell_start, QUOTED, padding), rb"\1\2", text)
+    if f'{delimiter} "'.encode() in text[:BYTES_EXAMINED]:
+        return re.sub(rb"%b *+(%b)" % (at_cell_start, QUOTED), rb"\1", text)
+    return text
+
+
+def check(source: str, text: bytes, delimiter: str, width: int, numeric: Sequence[int]) -> None:
+    """A quote that is open at its line's end must close at a cell's end, and hold no rows."""
+    if b'"' not in text:
+        return
+    separator = re.escape(delimiter.encode())
+    within_cell = rb'(?<=[^%b\r\n])"' % separator
+    harmless = re.compile(rb'(?:[^"]++|%b|%b)*+' % (within_cell, QUOTED_ON_ONE_LINE))
+    long_cell = re.compile(rb"%b(?= *+(?:[%b\r\n]|\Z)|%b)" % (QUOTED, separator, separator))
+
+    def is_row(line: bytes) -> bool:
+        cells = line.decode().replace('"', "").split(delimiter)
+        if len(cells) < width or not numeric:
+            return len(cells) == width
+        return fits_numbers(cells, numeric) or fits_numbers(cells[-width:], numeric)
+
+    at = 0
+    while (skipped := harmless.match(text, at)) and (opening := skipped.end()) < len(text):
+        cell = long_cell.match(text, opening)
+        holds_rows = (
+            cell is not None
+            and cell[0].count(delimiter.encode()) >= width - 1
+            and sum(map(is_row, _lines_of(text, cell))) > 1
+        )
+        if cell is None or holds_rows:
+            raise ComparerError(
+                f"{source}, line {line_at(text, opening)}: a quote opens here, and takes in the "
+                "lines below. Close or remove it, or export the file again with its text quoted."
+            )
+        at = cell.end()
+
+
+def _lines_of(text: bytes, cell: re.Match[bytes]) -> list[bytes]:
+    """The whole lines that it touches."""
+    start = text.rfind(b"\n" if b"\n" in cell[0] else b"\r", 0, cell.start())
+    end = LINE_END.search(text, cell.end())
+    return text[start + 1 : end and end.start()].splitlines()
