@@ -19,7 +19,7 @@ def period_plots(section: doc.Periods, pens: dict[str, Pen]) -> dict[str, Plot]:
         "Period",
         0.5,
         len(periods) + 0.5,
-        ticks=places[len(periods) // 8 :: math.ceil(len(periods) / 3)],
+        ticks=sorted({math.ceil(len(periods) * sixths / 6) for sixths in (1, 3, 5)}),
         labels=labels if has_plain_labels(section) else None,
     )
 

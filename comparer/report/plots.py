@@ -4,7 +4,7 @@ Users' text enters a chart only as data, never as a key, a title or an expressio
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,7 +16,9 @@ from comparer.report.pens import GRID, GUIDE, INK, PAPER, Pen
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 LEFT, TOP, RIGHT, BOTTOM = 44, 24, 16, 40
 WIDE, HALF, THIRD = 640, 312, 216
-TALLEST_ON_A_PHONE, LABEL_HEIGHT = 260, 15
+TALLEST_ON_A_PHONE = 260
+# The room that an upright's label takes: in pixels, and as a share of a phone's axis.
+LABEL_HEIGHT, LABEL_SHARE = 15, 0.33
 _TEXT = {"type": "text", "color": INK, "font": FONT, "fontSize": 11}
 
 
@@ -30,6 +32,15 @@ class Axis:
     ticks: Sequence[float] | None = None
     labels: str | None = None
     """A Vega expression."""
+
+
+@dataclass(frozen=True, order=True)
+class Upright:
+    """A labelled vertical line."""
+
+    x: float
+    text: str
+    colour: str = INK
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,6 @@ class Plot:
     _lines: list[_Line] = field(default_factory=list)
     _dots: list[dict[str, Any]] = field(default_factory=list)
     _row_names: list[dict[str, Any]] = field(default_factory=list)
-    _uprights: int = 0
 
     def line(
         self, pen: Pen, xs: Iterable[float], ys: Iterable[float | None], model: str | None = None
@@ -65,20 +75,23 @@ class Plot:
         area = {"type": "area", "color": colour, "opacity": 0.16, "clip": True}
         self._layers.append(self._layer(values, area, y2={"field": "y2"}))
 
-    def upright(self, x: float, text: str, colour: str = INK, leftmost: bool = False) -> None:
-        """A vertical line. It starts below the labels of those before it, so as to cross none."""
-        if not self.x.low <= x <= self.x.high:
-            return
-        drop = LABEL_HEIGHT * self._uprights / (self.height - TOP - BOTTOM)
-        top = self.y.high - drop * (self.y.high - self.y.low)
-        self.line(Pen(colour, (), 0.8), [x, x], [self.y.low, top])
-        scale = math.log if self.x.scale == "log" else float
-        across = (scale(x) - scale(self.x.low)) / (scale(self.x.high) - scale(self.x.low))
-        on_the_left = across > (0.3 if leftmost else 0.62)
-        side = {"align": "right", "dx": -5} if on_the_left else {"align": "left", "dx": 5}
-        label = _TEXT | side | {"text": text, "color": colour, "baseline": "top", "dy": 1}
-        self._layers.append(self._layer([{"x": x, "y": top}], label))
-        self._uprights += 1
+    def uprights(self, marks: Iterable[Upright]) -> None:
+        """Each line starts below the labels that reach over it, so that it crosses none."""
+        scale: Callable[[float], float] = math.log if self.x.scale == "log" else float
+        left, right = scale(self.x.low), scale(self.x.high)
+        inside = sorted(mark for mark in marks if self.x.low <= mark.x <= self.x.high)
+        across = {mark: (scale(mark.x) - left) / (right - left) for mark in inside}
+        crowds_the_right = any(share > 1 - LABEL_SHARE for share in across.values())
+        turned = inside if crowds_the_right else inside[:1] if len(inside) > 1 else []
+        leftwards = [mark for mark in reversed(turned) if across[mark] > LABEL_SHARE]
+        rightwards = [mark for mark in inside if mark not in leftwards]
+        step = (self.y.high - self.y.low) * LABEL_HEIGHT / (self.height - TOP - BOTTOM)
+        for level, mark in enumerate(leftwards + rightwards):
+            top = self.y.high - level * step
+            self.line(Pen(mark.colour, (), 0.8), [mark.x] * 2, [self.y.low, top])
+            side = {"align": "right", "dx": -5} if mark in leftwards else {"align": "left", "dx": 5}
+            label = _TEXT | side | {"text": mark.text, "color": mark.colour, "baseline": "top"}
+            self._layers.append(self._layer([{"x": mark.x, "y": top}], label))
 
     def name_row(self, y: float, name: str) -> None:
         self._row_names.append({"x": self.x.low, "y": y, "t": visible(name)})

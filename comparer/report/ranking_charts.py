@@ -7,8 +7,8 @@ from comparer.document import types as doc
 from comparer.phrasing import count, counted
 from comparer.report import points
 from comparer.report.page_one import chart_height
-from comparer.report.pens import BASELINE, GUIDE, INK, ZERO, pens_of
-from comparer.report.plots import HALF, THIRD, WIDE, Axis, Plot
+from comparer.report.pens import BASELINE, GUIDE, ZERO, pens_of
+from comparer.report.plots import HALF, THIRD, WIDE, Axis, Plot, Upright
 from comparer.report.views import rounded_up
 
 # Curves that pass this near the perfect corner lie on one another at full scale.
@@ -47,14 +47,15 @@ class RankingCharts:
     def _points_of_the_pair(self) -> dict[str, points.Point]:
         return {name: self.points[name] for name in self.pair if name in self.points}
 
-    def _mark_workloads(self, plot: Plot) -> None:
+    def _workload_marks(self) -> list[Upright]:
         operating = self._points_of_the_pair()
-        shared = points.shared_workload(list(operating.values()))
-        in_order = sorted(operating.items(), key=lambda each: each[1].alerts)
-        for at, (name, point) in enumerate(in_order[: 1 if shared else 2]):
-            colour = INK if shared else self.pens[name].colour
-            leftmost = at == 0 and not shared
-            plot.upright(point.alerts, counted(point.alerts, "alert"), colour, leftmost)
+        marks = [
+            Upright(point.alerts, counted(point.alerts, "alert"), self.pens[name].colour)
+            for name, point in operating.items()
+        ]
+        if points.shared_workload(list(operating.values())):
+            return [Upright(marks[0].x, marks[0].text)]
+        return marks
 
     def _cases_found(self, workload: float) -> Plot:
         operating, population = self._points_of_the_pair(), self.data.population
@@ -75,7 +76,7 @@ class RankingCharts:
             Axis("True cases found", 0, 1.2 * top or 1, format=_count_format(top)),
         )
         plot.line(BASELINE, [0, right], [0, right * self.prevalence])
-        self._mark_workloads(plot)
+        plot.uprights(self._workload_marks())
         for name, (alerts, found) in lines.items():
             plot.line(self.pens[name], alerts, found, name)
         for name, point in operating.items():
@@ -108,9 +109,8 @@ class RankingCharts:
         plot = Plot(WIDE, 200, x, y)
         plot.band(self.pens[featured].colour, workloads, ends)
         plot.line(ZERO, [left, right], [0, 0])
-        self._mark_workloads(plot)
-        for crossover in lead.crossovers[:1]:
-            plot.upright(crossover, f"crossover {count(crossover)}")
+        crossovers = [Upright(x, f"crossover {count(x)}") for x in lead.crossovers[:1]]
+        plot.uprights(self._workload_marks() + crossovers)
         plot.line(self.pens[featured], workloads, [each.value for each in lead.cases], featured)
         return plot
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from comparer.document import types as doc
 from comparer.phrasing import significant
 from comparer.report.pens import BASELINE, INK, ZERO, Pen
-from comparer.report.plots import HALF, WIDE, Axis, Plot
+from comparer.report.plots import HALF, WIDE, Axis, Plot, Upright
 
 
 def scores_by_class(scores: doc.Distribution, name: str, pen: Pen) -> Plot:
@@ -35,13 +35,14 @@ def decision_curve(
     curve: doc.DecisionCurve, break_even: float, prevalence: float, pens: dict[str, Pen]
 ) -> Plot:
     x = Axis("Flag at this probability or more", 0, curve.risks[-1])
-    y = Axis("Net benefit per row", -0.25 * prevalence, 1.2 * prevalence, format=".2~r")
+    cases = 1000 * prevalence
+    y = Axis("Net benefit per 1,000 rows", -0.25 * cases, 1.2 * cases, format=".3~r")
     plot = Plot(WIDE, 200, x, y)
     plot.line(ZERO, [0, curve.risks[-1]], [0, 0])
-    plot.line(BASELINE, curve.risks, curve.flag_all)
-    plot.upright(break_even, "break-even")
+    plot.line(BASELINE, curve.risks, [1000 * each for each in curve.flag_all])
+    plot.uprights([Upright(break_even, "break-even")])
     for name in (name for name in pens if name in curve.net_benefit):
-        plot.line(pens[name], curve.risks, curve.net_benefit[name], name)
+        plot.line(pens[name], curve.risks, [1000 * each for each in curve.net_benefit[name]], name)
     return plot
 
 
