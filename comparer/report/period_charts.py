@@ -15,11 +15,12 @@ def period_plots(section: doc.Periods, pens: dict[str, Pen]) -> dict[str, Plot]:
     periods = section.periods
     places = list(range(1, len(periods) + 1))
     labels = json.dumps(["", *(each.label for each in periods)]) + "[datum.value]"
+    middle, step = math.ceil(len(periods) / 2), math.ceil(len(periods) / 3)
     x = Axis(
         "Period",
         0.5,
         len(periods) + 0.5,
-        ticks=sorted({math.ceil(len(periods) * sixths / 6) for sixths in (1, 3, 5)}),
+        ticks=[place for place in (middle - step, middle, middle + step) if place in places],
         labels=labels if has_plain_labels(section) else None,
     )
 

@@ -124,10 +124,11 @@ def test_rounding_never_misleads(form, value, text):
     assert form(value) == text
 
 
-def test_the_plain_sample_stays_short_and_small():
+@pytest.mark.parametrize(("budget", "pages"), [(None, 4), (500, 5)])
+def test_the_plain_sample_stays_short_and_small(budget, pages):
     files = [SAMPLES / "alert_triage" / name for name in ("prod.csv", "candidate.csv")]
-    compare_files(files, budget=500, output=["out.html", "out.pdf"])
-    assert len(PdfReader("out.pdf").pages) <= 5
+    compare_files(files, budget=budget, output=["out.html", "out.pdf"])
+    assert len(PdfReader("out.pdf").pages) <= pages
     assert Path("out.html").stat().st_size < 500_000
 
 
