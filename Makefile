@@ -17,7 +17,7 @@ test: .venv/tools
 	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 simulate: .venv/tools
-	$(BIN)/python -m tests.simulation
+	$(BIN)/python -m tests.simulation $(ONLY)
 
 benchmark: .venv/tools
 	$(BIN)/python -m tests.benchmark $(ONLY)

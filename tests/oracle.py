@@ -2,8 +2,10 @@
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from scipy import stats
 
 
 def curve(labels, scores, weights):
@@ -86,14 +88,69 @@ def at_threshold(labels, scores, weights, threshold):
     return weights[flagged & ~labels].sum(), weights[flagged & labels].sum()
 
 
-def delong_z(labels, old, new):
+def areas_and_covariance(labels, runs):
     """As in DeLong, DeLong and Clarke-Pearson (1988), from every pair of rows."""
-    wins = [
-        (s[labels][:, None] > s[~labels]) + (s[labels][:, None] == s[~labels]) / 2
-        for s in (old, new)
-    ]
+    wins = [(np.sign(s[labels][:, None] - s[~labels]) + 1) / 2 for s in runs]
     covariance = sum(
         np.cov([each.mean(axis) for each in wins]) / wins[0].shape[1 - axis] for axis in (0, 1)
     )
+    return np.array([each.mean() for each in wins]), covariance
+
+
+def delong_z(labels, old, new):
+    areas, covariance = areas_and_covariance(labels, [old, new])
     contrast = np.array([-1, 1])
-    return (wins[1].mean() - wins[0].mean()) / math.sqrt(contrast @ covariance @ contrast)
+    return contrast @ areas / math.sqrt(contrast @ covariance @ contrast)
+
+
+class RunsAnalysis(NamedTuple):
+    """Of a difference in mean ROC-AUC."""
+
+    gap: float
+    variance: float
+    freedom: float
+
+    @property
+    def reach(self):
+        return stats.t.ppf(0.975, self.freedom) * math.sqrt(self.variance)
+
+    @property
+    def low(self):
+        return self.gap - self.reach
+
+
+def _mean_off_diagonal(block):
+    return block[~np.eye(len(block), dtype=bool)].mean()
+
+
+def paired_runs(labels, old, new):
+    """Obuchowski and Rockette's analysis of variance, with Hillis's degrees of freedom."""
+    runs = len(old)
+    areas, covariance = areas_and_covariance(labels, [*old, *new])
+    areas = areas.reshape(2, runs)
+    interaction = sum(
+        (areas[model, run] - areas[model].mean() - areas[:, run].mean() + areas.mean()) ** 2
+        for model in range(2)
+        for run in range(runs)
+    ) / (runs - 1)
+    same_model = np.mean(
+        [
+            _mean_off_diagonal(block)
+            for block in (covariance[:runs, :runs], covariance[runs:, runs:])
+        ]
+    )
+    other_model = _mean_off_diagonal(covariance[:runs, runs:])
+    error = interaction + runs * max(same_model - other_model, 0)
+    freedom = error**2 / (interaction**2 / (runs - 1))
+    return RunsAnalysis(areas[1].mean() - areas[0].mean(), 2 * error / runs, freedom)
+
+
+def unpaired_runs(labels, old, new):
+    """The same where each model has runs of its own."""
+    areas, covariance = areas_and_covariance(labels, [*old, *new])
+    sides = slice(len(old)), slice(len(old), None)
+    terms = [(areas[side].var(ddof=1) / len(areas[side]), len(areas[side]) - 1) for side in sides]
+    rows = sum(_mean_off_diagonal(covariance[side, side]) for side in sides)
+    variance = sum(term for term, _ in terms) + max(0, rows - 2 * covariance[sides].mean())
+    freedom = variance**2 / sum(term**2 / freedom for term, freedom in terms)
+    return RunsAnalysis(areas[sides[1]].mean() - areas[sides[0]].mean(), variance, freedom)

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import comparer
+from comparer import pipeline
 from comparer.decide.judging import Review
 from comparer.inputs.study.study import Cases, Fold, Study, Task
 from comparer.measure.measurement import measure
@@ -32,19 +33,41 @@ def simulate(rows=2000, prevalence=0.1, seed=0, **gains):
     return labels.astype(int), scores
 
 
-def study_of(labels, scores, weights=None, clusters=None):
-    """One ranking for each model, with the rows as they are."""
-    rows, positives = len(labels), int(labels.sum())
-    units = np.arange(rows) if clusters is None else clusters
+def fold_of(labels, scores, units=None, weights=None, name=""):
+    """A model's scores are one run, or several as [run, row]."""
+    units = np.arange(len(labels)) if units is None else units
     cases = Cases(labels.astype(bool), units.astype(np.int32), weights)
-    fold = Fold("", cases, {name: [values] for name, values in scores.items()})
-    runs = {name: [name] for name in scores}
-    task = Task("", [fold], rows, positives)
-    return Study([task], runs, next(iter(scores)), rows, positives, clusters is not None)
+    return Fold(name, cases, {model: list(np.atleast_2d(own)) for model, own in scores.items()})
+
+
+def study_of_folds(folds_by_task, clustered=False):
+    """Rows with the same unit are the same row, unless units are clusters."""
+
+    def rows_and_positives(folds):
+        units = np.concatenate([fold.cases.units for fold in folds])
+        positive = np.concatenate([fold.cases.positive for fold in folds])
+        if clustered:
+            return len(units), int(positive.sum())
+        return tuple(int(np.count_nonzero(np.bincount(each))) for each in (units, units[positive]))
+
+    tasks = [Task(name, own, *rows_and_positives(own)) for name, own in folds_by_task.items()]
+    folds = [fold for task in tasks for fold in task.folds]
+    runs = {model: list(map(str, range(len(own)))) for model, own in folds[0].scores.items()}
+    return Study(tasks, runs, next(iter(runs)), *rows_and_positives(folds), clustered)
+
+
+def study_of(labels, scores, weights=None, clusters=None):
+    """One task and one fold, with the rows as they are."""
+    return study_of_folds({"": [fold_of(labels, scores, clusters, weights)]}, clusters is not None)
 
 
 def review_of(study, **options):
+    """The verdict without its document, which is several times as fast."""
     return Review(measure(study, make_plan(make_settings(options)), for_charts=False))
+
+
+def result_of(study, **options):
+    return pipeline.run(lambda: study, make_settings(options))
 
 
 def write_models(labels, scores, **other_columns):

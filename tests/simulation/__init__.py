@@ -1,0 +1,1 @@
+"""The verdict's error rates. Each module here that defines a PART is a section of the page."""

@@ -1,0 +1,200 @@
+"""Ordinary situations in which a verdict or a gate can go wrong, judged through `compare`.
+
+Each function draws one data set, and says whether the answer was wrong.
+"""
+
+from functools import partial
+
+import numpy as np
+from scipy.special import expit, ndtr
+
+from tests.simulation.cells import Cell, Part, Target, paragraphs, table
+from tests.simulation.judging import result
+from tests.simulation.normal_scores import pair
+
+
+def outcome(*data, **options):
+    return result(*data, **options).outcomes["new"]
+
+
+def sunk_slice(rng, rows=9000, share=0.08, **options):
+    labels, scores = pair(rng, rows, 0.08, 1.8, 2.8)
+    region = np.where(rng.random(rows) < share, "north", "south")
+    scores["new"][region == "north"] -= 50
+    return result(rng, labels, scores, guard=region, require="not-worse", **options).passed
+
+
+def abandoned_kind(rng, rows=8000, share=0.1, **options):
+    labels, scores = pair(rng, rows, 0.07, 1.8, 3.4)
+    kind = rng.choice(["refund", "theft"], rows, p=[share, 1 - share])
+    kind[~labels] = "sound"
+    scores["new"][kind == "refund"] -= 50
+    return result(rng, labels, scores, guard=kind, require="not-worse", **options).passed
+
+
+def shuffled_unflagged_slice(rng, rows=8000, **options):
+    labels, scores = pair(rng, rows, 0.08, 1.8, 1.8, correlation=0.999)
+    quiet = rng.random(rows) < 0.15
+    scores["new"][quiet] = rng.permutation(scores["new"][quiet])
+    scores = {name: own - 10 * quiet for name, own in scores.items()}
+    return result(rng, labels, scores, guard=quiet, require="not-worse", **options).passed
+
+
+def small_slice_loses(rng, rows=4000, cases=15):
+    labels, scores = pair(rng, rows, 0.1, 2, 2.6)
+    small = np.arange(rows) < cases / 0.1
+    scores["new"] -= 1.5 * (small & labels)
+    options = {"guard": small, "guard_margin": 0.1, "require": "better"}
+    return result(rng, labels, scores, **options).passed
+
+
+def shifted_scale(rng, rows=400, shift=0.2):
+    labels, scores = pair(rng, rows, 0.15, 1.8, 1.8)
+    scores["new"] = scores["old"] - shift
+    return result(rng, labels, scores, threshold=1.2, margin=0.02, require="non-inferior").passed
+
+
+def giant_cluster(rng, rows=5000, share=0.4):
+    labels, scores = pair(rng, rows, 0.08, 2, 0, correlation=0)
+    account = np.where(rng.random(rows) < share, 0, 1 + np.arange(rows))
+    return result(rng, labels, scores, cluster=account, require="not-worse").passed
+
+
+def lost_scores(rng, rows=3000, lost=0.005, lift=1.8):
+    """A lost row ties with other lost rows and lies below the rest, which fixes the true loss."""
+    labels, scores = pair(rng, rows, 0.08, lift, lift, correlation=0.9998)
+    scores["new"][rng.random(rows) < lost] = -30
+    true_loss = (1 - (1 - lost) ** 2) * (ndtr(lift / 2**0.5) - 0.5)
+    options = {"decide_on": "roc_auc", "margin": float(true_loss), "require": "non-inferior"}
+    return result(rng, labels, scores, **options).passed
+
+
+def thin_audit(rng, rows=30_000, one_in=60, wrong=("better",), **options):
+    labels, scores = pair(rng, rows, 0.015, 2.7, 2.7)
+    alerted = scores["old"] > np.quantile(scores["old"], 0.975)
+    kept = alerted | (rng.random(rows) * one_in < 1)
+    scores = {name: own[kept] for name, own in scores.items()}
+    weight = np.where(alerted[kept], 1, one_in)
+    return outcome(rng, labels[kept], scores, weight=weight, **options) in wrong
+
+
+def _uneven_groups(rng, rows, groups, swing, gain=0.0):
+    """Each model suits some groups better than others, by chance."""
+    labels, scores = pair(rng, rows, 0.15, 1.6, 1.6 + gain, correlation=0.9)
+    group = rng.integers(groups, size=rows)
+    for own in scores.values():
+        own += labels * rng.normal(0, swing, groups)[group]
+    return labels, scores, group
+
+
+def changing_lead(rng, rows=6000, periods=14, swing=0.5, **options):
+    labels, scores, day = _uneven_groups(rng, rows, periods, swing)
+    return outcome(rng, labels, scores, period=day, **options) == "better"
+
+
+def differing_sites(rng, rows=4000, sites=15, swing=0.4, **options):
+    labels, scores, site = _uneven_groups(rng, rows, sites, swing)
+    return outcome(rng, labels, scores, cluster=site, **options) == "better"
+
+
+def many_guards(rng, rows=3000, columns=8, values=3, **options):
+    guards = {f"column {at}": rng.integers(values, size=rows) for at in range(columns)}
+    return outcome(rng, *pair(rng, rows, 0.15, 1.7, 1.7), guard=guards, **options) == "mixed"
+
+
+def win_at_every_site(rng, rows=6000, sites=14):
+    labels, scores, site = _uneven_groups(rng, rows, sites, swing=0, gain=0.3)
+    return outcome(rng, labels, scores, cluster=site) != "better"
+
+
+def harmless_copy(rng, rows=10_000):
+    labels, scores = pair(rng, rows, 0.15, 1.8, 1.8)
+    scores["new"] = scores["old"] + rng.normal(0, 0.1, rows)
+    return not result(rng, labels, scores, margin=0.02, require="non-inferior").passed
+
+
+def deployed_threshold(rng, rows=2000, **options):
+    labels, scores = pair(rng, rows, 0.2, 1.5, 2.5)
+    levels = rng.choice([4, 7, 30, 1000])
+    scores["new"] = (np.round(expit(scores["new"]) * levels) / levels).astype(np.float32)
+    model = result(rng, labels, scores, **options).verdict.models[1]
+    threshold = model.rounded_threshold.value if model.rounded_threshold else np.inf
+    flagged = scores["new"].astype(np.float64) >= threshold
+    counts = [flagged[labels].sum(), flagged[~labels].sum()]
+    return not (
+        np.allclose(counts, [model.confusion.tp.value, model.confusion.fp.value])
+        and flagged[~labels].mean() <= options.get("at_fpr", 1)
+        and flagged[labels].mean() >= options.get("at_recall", 0)
+    )
+
+
+def cost_by_reference(rng, rows=1500):
+    labels, scores = pair(rng, rows, 0.05, 1.8, 2.3)
+    both = [result(rng, labels, scores, cost=(1, 12), reference=name, seed=1) for name in scores]
+    costs = [[model.metrics.expected_cost.value for model in each.verdict.models] for each in both]
+    return not np.allclose(*costs)
+
+
+def observe(situation, keywords, rng):
+    return {"wrong": situation(rng, **keywords)}
+
+
+def cell(name, situation, trials, most, held_out=False, **keywords):
+    trial = partial(observe, situation, keywords)
+    return Cell(name, trial, trials, [Target("wrong", most=most)], held_out)
+
+
+never = partial(cell, trials=60, most=0)
+seldom = partial(cell, trials=700, most=0.055)
+ON_AVERAGE_PRECISION = {"decide_on": "average_precision"}
+GROUPS = {
+    "A gate passes a bad model": [
+        never("A guarded slice sinks to the bottom", sunk_slice),
+        never("The same, under a budget", sunk_slice, budget=700, **ON_AVERAGE_PRECISION),
+        never("The same, under costs", sunk_slice, cost=(1, 10), held_out=True),
+        never("A kind of case is abandoned; its slice has no negatives", abandoned_kind),
+        never("The same, at a recall", abandoned_kind, at_recall=0.6, held_out=True),
+        never("A slice that neither flags is shuffled", shuffled_unflagged_slice, at_fpr=0.005),
+        never("The same, at a threshold", shuffled_unflagged_slice, threshold=2.5, held_out=True),
+        never("One cluster of 40% of the rows hides a random model", giant_cluster),
+        seldom("15 cases lose far more than `--guard-margin`", small_slice_loses, trials=200),
+        seldom("The same order on a shifted scale, at one threshold", shifted_scale),
+        seldom("0.5% of rows lose their score; the loss is on the margin", lost_scores, most=0.08),
+        seldom("The same with 2%", lost_scores, rows=1200, lost=0.02, most=0.08, held_out=True),
+    ],
+    "A tie is given a verdict": [
+        seldom("All alerts and 1 in 60 of the rest: `better`", thin_audit),
+        seldom("The same: `worse` or `mixed`", thin_audit, wrong=("worse", "mixed")),
+        seldom("The same, under a budget: `better`", thin_audit, budget=750),
+        seldom("The same with 1 in 200: `better`", thin_audit, one_in=200, held_out=True),
+        seldom("The lead changes over 14 days: `better`", changing_lead),
+        seldom("The same over 5 periods", changing_lead, periods=5),
+        seldom("The same over 60", changing_lead, periods=60, budget="10%", held_out=True),
+        seldom("15 sites differ: `better`", differing_sites),
+        seldom("40 sites differ", differing_sites, sites=40, at_fpr=0.05, held_out=True),
+        seldom("24 guarded slices: `mixed`", many_guards, trials=300, budget="12%"),
+    ],
+    "A good model is turned away": [
+        cell("A clear win at each of 14 sites", win_at_every_site, 200, 0.15),
+        cell("The same at 30", win_at_every_site, 200, 0.15, sites=30),
+        cell("A noisy copy, well inside the margin", harmless_copy, 100, 0.05),
+    ],
+    "A printed number does not hold": [
+        never("A threshold on float32 ties, at an FPR", deployed_threshold, at_fpr=0.02),
+        never("The same, at a recall", deployed_threshold, at_recall=0.7),
+        never("The same, under costs", deployed_threshold, cost=(1, 4)),
+        never("The cost depends on which model is the reference", cost_by_reference),
+    ],
+}
+
+
+def write(measured):
+    texts = ["`tests/simulation/situations.py` has each situation's sizes and options."]
+    for title, cells in GROUPS.items():
+        own = [measured[cell.name] for cell in cells]
+        rows = [[m.cell.label, m.trials, m.with_error("wrong"), *m.cell.targets] for m in own]
+        texts += [f"### {title}", table(["Situation", "Trials", "Wrong", "Target"], rows)]
+    return paragraphs(*texts)
+
+
+PART = Part("Awkward situations", 60, [cell for cells in GROUPS.values() for cell in cells], write)
