@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.stats import norm
 
 from tests.support import study_of
@@ -82,3 +83,17 @@ def truth(scenario):
         values["partial_auc"].append(np.trapezoid(np.interp(grid, fpr, recall), grid) / FPR)
         values["precision"].append(np.interp(prevalence, flagged, found) / prevalence)
     return values
+
+
+@cache
+def level_on_average_precision(prevalence):
+    """Crossing curves. The candidate's positives spread less, so a few negatives top its list."""
+
+    def scenario(mean):
+        return Scenario(((mean, 1.4), (1.65, 0.6)), prevalence=prevalence)
+
+    def gap(mean):
+        old, new = truth(scenario(mean))["average_precision"]
+        return new - old
+
+    return scenario(brentq(gap, 0.5, 2.5, xtol=1e-7))

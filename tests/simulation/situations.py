@@ -181,8 +181,8 @@ GROUPS = {
     ],
     "A printed number does not hold": [
         never("A threshold on float32 ties, at an FPR", deployed_threshold, at_fpr=0.02),
-        never("The same, at a recall", deployed_threshold, at_recall=0.7),
-        never("The same, under costs", deployed_threshold, cost=(1, 4)),
+        never("The same threshold, at a recall", deployed_threshold, at_recall=0.7),
+        never("The same threshold, under costs", deployed_threshold, cost=(1, 4)),
         never("The cost depends on which model is the reference", cost_by_reference),
     ],
 }

@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.simulation.cells import Cell, Part, Target, paragraphs, rates_table
 from tests.simulation.judging import review
-from tests.simulation.normal_scores import noises
+from tests.simulation.normal_scores import level_on_average_precision, noises
 from tests.support import fold_of, study_of_folds
 
 ROWS = 600
@@ -17,7 +17,8 @@ decides, unless an operating point is named.
 
 ### Tied tasks
 
-The target for each false outcome is at most 5.
+In `crossing`, every prevalence is 10%, and the curves cross but tie on average precision in the
+population. The target for each false outcome is at most 5.
 """
 ABOUT_RUIN = """
 ### One ruined task among 20
@@ -47,6 +48,18 @@ def tie(tasks, rng, runs=1, **options):
     return outcomes(review(rng, study, **options))
 
 
+def crossing_tie(tasks, rng):
+    folds, models = {}, level_on_average_precision(0.1).models
+    for at in range(tasks):
+        labels, noise = rng.random(ROWS) < 0.1, noises(rng, 2, ROWS)
+        old, new = (
+            np.where(labels, mean + spread * own, own)
+            for (mean, spread), own in zip(models, noise, strict=True)
+        )
+        folds[f"task {at}"] = [fold_of(labels, {"old": old, "new": new})]
+    return outcomes(review(rng, study_of_folds(folds)))
+
+
 def ruin(rng, runs=1, **options):
     study = draw(rng, [0.15, *np.geomspace(0.3, 0.03, 19)], [-1.5] + [0.5] * 19, runs)
     return outcomes(review(rng, study, **options))
@@ -58,6 +71,7 @@ TIES = [
     Cell("50 tasks", partial(tie, 50), 600, SELDOM),
     Cell("10 tasks, `--budget 10%`", partial(tie, 10, budget="10%"), 1000, SELDOM),
     Cell("10 tasks, 3 runs", partial(tie, 10, runs=3), 600, SELDOM),
+    *(Cell(f"{n} tasks, crossing", partial(crossing_tie, n), 600, SELDOM) for n in (5, 20)),
     Cell("8 tasks, `--at-fpr 0.05`", partial(tie, 8, at_fpr=0.05), 1000, SELDOM, held_out=True),
 ]
 BLOCKED = [Target("better", most=0.01)]
