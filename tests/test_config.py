@@ -82,3 +82,26 @@ def test_the_command_in_the_report_reproduces_it():
 def test_the_api_takes_a_config_too():
     expected = compare_files(["old.csv", "new.csv"], budget=40, fpr="0:0.1", decide_on="pauc")
     assert numbers(compare_files(config="gate/rule.toml")) == numbers(expected)
+
+
+def test_a_path_with_an_equals_sign_is_found_beside_the_config():
+    Path("gate/day=1").mkdir()
+    Path("old.csv").rename("gate/day=1/old.csv")
+    Path("gate/rule.toml").write_text('models = ["day=1/old.csv", "next=../ne*.csv"]\noutput = "-"')
+    settings = make_settings({}, Path("gate/rule.toml"))
+    assert [(model.name, model.path) for model in settings.models] == [
+        (None, Path("gate/day=1/old.csv")),
+        ("next", Path("gate/../new.csv")),
+    ]
+    assert settings.output == (Path("-"),)
+
+
+def test_the_command_in_the_report_reproduces_runs():
+    write_models(*simulate(400, a1=1, a2=1.1, b1=2, b2=2.1))
+    result = compare_files(
+        ["a=a?.csv", "b=b?.csv"], paired_runs=True, where=["label=0", "label=1"]
+    )
+    assert (
+        cli.main([*shlex.split(result.report.sections.record.command)[1:], "-o", "again.json"]) == 0
+    )
+    assert json.loads(Path("again.json").read_text()) == result.to_dict()

@@ -1,12 +1,14 @@
 """One small data set, to be saved in many ways and read back."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from comparer import compare_files
+from comparer import compare, compare_files
 from tests.support import simulate
 
 ROWS = 120
@@ -30,6 +32,34 @@ def both(columns_of, **options):
         save("old.csv", columns_of(OLD), **options),
         save("new.csv", columns_of(NEW), **options),
     ]
+
+
+def against_old(new):
+    return [save("old.csv", frame(OLD)), save("new.csv", new)]
+
+
+def study(*arguments, using=compare_files, **options):
+    """What the reader hands to the analysis."""
+    with patch("comparer.pipeline.run", lambda read, *_: read()):
+        return using(*arguments, **options)
+
+
+def study_in_memory(*arguments, **options):
+    return study(*arguments, using=compare, **options)
+
+
+def rows_of(fold):
+    """Each row's label and scores, in an order that is easy to compare."""
+    return as_rows(fold.cases.positive, *(run for runs in fold.scores.values() for run in runs))
+
+
+def as_rows(*columns):
+    return sorted(map(tuple, np.column_stack(columns).astype(float).round(9).tolist()))
+
+
+def holds_example(found, kept=slice(None)):
+    (fold,) = found.folds
+    return rows_of(fold) == as_rows(LABELS[kept], OLD[kept], NEW[kept])
 
 
 def read_rightly(files, **options):

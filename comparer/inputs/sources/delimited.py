@@ -86,7 +86,7 @@ def _check_line_length(source: str, text: bytes) -> None:
 def _delimiter(text: bytes) -> str:
     lines = islice((line[0] for line in LINE.finditer(text) if line[0].strip()), DETECTION_LINES)
     opening = b"".join(line.rstrip(b"\r\n") + b"\n" for line in lines)
-    sample = opening[:DETECTION_BYTES].decode(errors="ignore").replace("\0", "")
+    sample = quotes.masked(opening)[:DETECTION_BYTES].decode(errors="ignore").replace("\0", "")
     with _DETECTING:
         dialect = clevercsv.Detector().detect(sample, DELIMITERS, method="consistency")
     # One column: a separator that no text holds.

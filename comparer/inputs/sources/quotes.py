@@ -17,6 +17,11 @@ def line_at(text: bytes, offset: int) -> int:
     return newlines + returns - both + 1
 
 
+def masked(text: bytes) -> bytes:
+    """With a letter for each quoted cell, whose contents say nothing of the table's separator."""
+    return re.sub(rb"(?<![^,;\t| \n])%b" % QUOTED, b"x", text)
+
+
 def without_padding(text: bytes, delimiter: str) -> bytes:
     """Removes the spaces that align columns, or that would hide a quote's opening."""
     separator = re.escape(delimiter.encode())
@@ -30,13 +35,16 @@ def without_padding(text: bytes, delimiter: str) -> bytes:
 
 
 def check(source: str, text: bytes, delimiter: str, width: int, numeric: Sequence[int]) -> None:
-    """A quote that is open at its line's end must close at a cell's end, and hold no rows."""
+    """A quote that takes in a separator or a line must close at a cell's end, and hold no rows."""
     if b'"' not in text:
         return
     separator = re.escape(delimiter.encode())
     within_cell = rb'(?<=[^%b\r\n])"' % separator
-    harmless = re.compile(rb'(?:[^"]++|%b|%b)*+' % (within_cell, QUOTED_ON_ONE_LINE))
-    long_cell = re.compile(rb"%b(?= *+(?:[%b\r\n]|\Z)|%b)" % (QUOTED, separator, separator))
+    at_cell_end = rb"(?=%b| *+(?:[%b\r\n]|\Z))" % (separator, separator)
+    short_cell = QUOTED_ON_ONE_LINE + at_cell_end
+    quoted_words = rb'"[^"%b\r\n]*+"(?!")' % separator
+    harmless = re.compile(rb'(?:[^"]++|%b|%b|%b)*+' % (within_cell, short_cell, quoted_words))
+    long_cell = re.compile(QUOTED + at_cell_end)
 
     def is_row(line: bytes) -> bool:
         cells = line.decode().replace('"', "").split(delimiter)
@@ -55,7 +63,7 @@ def check(source: str, text: bytes, delimiter: str, width: int, numeric: Sequenc
         if cell is None or holds_rows:
             raise ComparerError(
                 f"{source}, line {line_at(text, opening)}: a quote opens here, and takes in the "
-                "lines below. Close or remove it, or export the file again with its text quoted."
+                "cells that follow. Close or remove it, or export the file again with its text quoted."
             )
         at = cell.end()
 

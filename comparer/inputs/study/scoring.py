@@ -129,6 +129,8 @@ def _for_positive_class(
         predicted = sheet.find(wanted, "predicted")
         if predicted is own.column:
             raise own.column.error("cannot be both the true label and the predicted class.")
+        if predicted in run.score.made_from:  # by a position that means another file's column
+            return scores
         if predicted and (run.score.is_for_class or confidence.is_plain_score(predicted, scores)):
             return scores
     elif settings.predicted or run.score.is_for_class:

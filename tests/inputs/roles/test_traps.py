@@ -12,16 +12,13 @@ from tests.inputs.example import (
     OLD,
     ROWS,
     SHUFFLE,
+    against_old,
     both,
     frame,
     read_rightly,
     save,
 )
 from tests.support import refusal
-
-
-def against_old(new):
-    return [save("old.csv", frame(OLD)), save("new.csv", new)]
 
 
 def confidence(scores):

@@ -1,13 +1,16 @@
 """Columns in memory."""
 
+from uuid import UUID
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from sklearn.dummy import DummyClassifier
 
 from comparer import compare
-from tests.inputs.example import IDS, LABELS, NEW, OLD, SHUFFLE
+from tests.inputs.example import IDS, LABELS, NEW, OLD, SHUFFLE, holds_example, study_in_memory
 from tests.support import numbers, refusal
 
 SITES = np.where(IDS % 2, "north", "south")
@@ -84,3 +87,77 @@ def test_the_callers_arrays_are_left_as_they_were():
     options = {"weight": weight, "prevalence": 0.01, "lower_is_positive": "new"}
     compare(labels, {"old": old, "new": new}, **options).to_dict()
     np.testing.assert_array_equal(given, before)
+
+
+def against(new, labels=LABELS, **options):
+    return study_in_memory(labels, {"old": OLD, "new": new}, **options)
+
+
+@pytest.mark.parametrize("shape", [(-1,), (-1, 1)])
+def test_a_masked_score_is_missing(shape):
+    masked = np.ma.array(NEW, mask=IDS < 1005).reshape(shape)
+    assert "no score (5 rows have none)" in refusal(masked, using=against)
+    assert holds_example(against(masked, missing="drop"), IDS >= 1005)
+
+
+@pytest.mark.parametrize("names", [["a", "b"], None])
+def test_a_multi_index_with_its_levels_swapped(names):
+    index = pd.MultiIndex.from_product([range(10), range(10)], names=names)
+    labels, old, new = (pd.Series(values[:100], index) for values in (LABELS, OLD, NEW))
+    scores = {"old": old, "new": new.swaplevel().sort_index()}
+    if names:
+        assert holds_example(study_in_memory(labels, scores), slice(100))
+    else:
+        scores["new"] = new.swaplevel()
+        assert "another index" in refusal(labels, scores, using=compare)
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("names", [("p1", "p0"), ("1", "0"), ("yes", "no")])
+def test_a_frame_of_class_probabilities_is_read_by_its_names(make, names):
+    assert holds_example(against(make(dict(zip(names, (NEW, 1 - NEW), strict=True)))))
+
+
+def test_a_frame_whose_names_are_not_the_classes_is_refused():
+    assert "nothing says which" in refusal(pd.DataFrame({"x": NEW, "y": 1 - NEW}), using=against)
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, pd.DataFrame, np.ndarray.tolist])
+@pytest.mark.parametrize(
+    ("negative", "positive"), [("no", "Yes"), ("9", "10"), (9, 10), ("No", "Yes")]
+)
+def test_predict_proba_has_scikit_learns_order(negative, positive, wrap):
+    labels = np.where(LABELS, positive, negative)
+    model = DummyClassifier().fit(LABELS, labels)
+    pairs = np.column_stack([NEW if each == positive else 1 - NEW for each in model.classes_])
+    assert holds_example(against(wrap(pairs), labels, positive=positive))
+
+
+def test_a_lazy_frame():
+    assert holds_example(study_in_memory(LABELS, pl.LazyFrame({"old": OLD, "new": NEW})))
+
+
+def test_pandas_periods_intervals_and_uuids():
+    (fold,) = against(
+        NEW,
+        id=pd.Series([UUID(int=int(each)) for each in IDS]),
+        period=pd.Series(pd.PeriodIndex(np.where(IDS % 2, "2025Q4", "2026Q1"), freq="Q")),
+        slice={"cut": pd.cut(IDS, [0, 1050, 2000]), "series": pd.cut(pd.Series(IDS), [0, 2000])},
+    ).folds
+    assert fold.cases.periods.names == ["2025Q4", "2026Q1"]
+    assert fold.cases.slices["cut"].names == ["(0, 1050]", "(1050, 2000]"]
+    assert fold.cases.slices["series"].names == ["(0, 2000]"]
+
+
+def test_a_slice_with_a_guards_name():
+    cases = against(NEW, guard={"site": SITES}, slice={"site": IDS % 3}).folds[0].cases
+    assert cases.guards["site"].names == ["north", "south"]
+    assert cases.slices["site (slice)"].names == ["0", "1", "2"]
+    cases = against(NEW, guard={"site": SITES}, slice={"site": SITES}).folds[0].cases
+    assert (list(cases.guards), cases.slices) == (["site"], {})
+
+
+def test_none_says_that_there_is_no_such_column():
+    found = against(NEW, cluster="none", run="none", fold="none", lower_is_positive="none")
+    assert holds_example(found)
+    assert not found.clustered
