@@ -1,7 +1,7 @@
 """The Python front door."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
@@ -35,18 +35,21 @@ class Options(TypedDict, total=False):
     budget: int | str | None
     at_recall: float | None
     at_fpr: float | None
-    cost: tuple[float, float] | str | None
+    cost: tuple[float, Values] | str | None
     fpr: tuple[float, float] | str | None
     decide_on: str | None
     margin: float | None
     guard_margin: float | None
     paired_runs: bool | None
+    unpaired: bool | None
+    size: int | None
     require: str | None
     prevalence: float | None
     resamples: int | None
     confidence: float | None
     seed: int | None
     output: PathLike | Sequence[PathLike] | None
+    audience: str | None
     paper: str | None
     template_dir: PathLike | None
     timestamp: bool | None
@@ -73,6 +76,9 @@ class FileOptions(Options, total=False):
     model_column: str | int | None
     predicted: str | int | None
     sheet: str | None
+    database: str | None
+    per: str | int | None
+    value: str | int | None
     cluster: str | int | None
     weight: str | int | None
     slice: str | int | Sequence[str | int] | None
@@ -90,6 +96,8 @@ def compare(
     slice: Mapping[str, Values] | Values = None,
     guard: Mapping[str, Values] | Values = None,
     period: Values = None,
+    per: Values = None,
+    value: Values = None,
     run: Values = None,
     fold: Values = None,
     task: Values = None,
@@ -107,7 +115,15 @@ def compare(
     ):
         raise ComparerError(f"{for_files[0]} is an option of compare_files, not of compare.")
     described = {"id": id, "guard": guard, "slice": slice, "cluster": cluster, "weight": weight}
-    described |= {"period": period, "run": run, "fold": fold, "task": task}
+    described |= {
+        "period": period,
+        "run": run,
+        "fold": fold,
+        "task": task,
+        "per": per,
+        "value": value,
+    }
+    false_alert_cost, described["cost"] = _costs_by_row(options.get("cost"))
     sheet = read_memory(labels, scores, described)
     implied: dict[str, Any] = {"multi_label": True} if sheet.given_as("label")[1:] else {}
     for option, values in described.items():
@@ -115,8 +131,18 @@ def compare(
             implied[option] = values
         elif names := [column.name for column in sheet.given_as(option)]:
             implied[option] = names[0] if option in ONE_COLUMN else names
+    if "cost" in implied:
+        implied["cost"] = (false_alert_cost, implied["cost"])
     settings = make_settings({**options, **implied})
     return pipeline.run(lambda: read_columns(sheet, settings), settings)
+
+
+def _costs_by_row(cost: Any) -> tuple[Any, Values]:
+    """A false alert's cost and each miss's, if the latter is a column."""
+    is_pair = isinstance(cost, tuple | list) and len(cost) == 2
+    if is_pair and isinstance(cost[1], Sized) and not isinstance(cost[1], str):
+        return cost[0], cost[1]
+    return None, None
 
 
 def compare_files(

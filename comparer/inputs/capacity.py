@@ -20,6 +20,10 @@ WAY_OUT = (
 )
 
 
+class TooLargeError(ComparerError):
+    """More rows than this machine can hold."""
+
+
 def free_bytes() -> int:
     return min([psutil.virtual_memory().available, *_cgroup_limits()])
 
@@ -86,9 +90,9 @@ def check_table(source: str, rows: int, scores: int, text_ids: int = 0) -> None:
     """`scores` counts each row's scores, and `text_ids` the files whose ids are text."""
     per_row = BYTES_PER_ROW + BYTES_PER_SCORE * scores + BYTES_PER_TEXT_ID * text_ids
     if rows > limits.ROWS:
-        raise ComparerError(f"{source}: {rows:,} rows; the limit is {limits.ROWS:,}. {WAY_OUT}")
+        raise TooLargeError(f"{source}: {rows:,} rows; the limit is {limits.ROWS:,}. {WAY_OUT}")
     if (needed := rows * per_row) > (free := free_bytes()):
-        raise ComparerError(
+        raise TooLargeError(
             f"{source}: {rows:,} rows need about {needed / 2**30:.1f} GiB, and this machine has "
             f"{free / 2**30:.1f} GiB free. {WAY_OUT}"
         )

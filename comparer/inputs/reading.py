@@ -38,7 +38,7 @@ def read_columns(sheet: Sheet, settings: Settings) -> Study:
 
 def _opened(settings: Settings) -> Assembly:
     models = settings.models
-    _check_counts(models)
+    check_counts(models)
     paths = [model.path for model in models] + list(filter(None, [settings.labels]))
     sheets, digests = zip(*in_threads(lambda p: read_sheet(p, settings.sheet), paths), strict=True)
     files = [
@@ -48,10 +48,10 @@ def _opened(settings: Settings) -> Assembly:
         )
     ]
     labels_file = files.pop() if settings.labels else None
-    return Assembly(_named(files, models), labels_file, settings)
+    return Assembly(named_parts(files, models), labels_file, settings)
 
 
-def _check_counts(models: Sequence[ModelFile]) -> None:
+def check_counts(models: Sequence[ModelFile]) -> None:
     runs = Counter(model.name for model in models if model.name)
     capacity.check_models(len(models) - runs.total() + len(runs))
     for name, count in runs.items():
@@ -63,7 +63,7 @@ def _check_counts(models: Sequence[ModelFile]) -> None:
             raise ComparerError(f"{path.name} is given twice as a run of {name!r}. Keep one.")
 
 
-def _named(files: Sequence[Part], models: Sequence[ModelFile]) -> list[Part]:
+def named_parts(files: Sequence[Part], models: Sequence[ModelFile]) -> list[Part]:
     stems = model_names([model.path for model in models])
     groups: dict[str | int, list[int]] = {}
     for at, model in enumerate(models):

@@ -54,6 +54,11 @@ CLUSTER_WORDS = _set(
     "customer client user patient subject account device member session card household merchant"
     " person participant cluster speaker author hospital site store"
 )
+CODE_WORDS = (CLUSTER_WORDS | ID_WORDS) | _set(
+    "code no nr zip postcode mcc region state county country district city branch shop clinic ward"
+    " centre center team queue channel product category type class group segment date day week"
+    " month year hour fold"
+)
 OTHER_WORDS = CLUSTER_WORDS | _set(
     "fold split cv seed repeat epoch date time timestamp day week month year period hour age"
     " amount price weight weights w count rank threshold error correct loss latency"

@@ -7,7 +7,7 @@ from typing import Any
 
 from comparer.errors import ComparerError
 from comparer.options.model_files import locate
-from comparer.options.settings import OPERATING_POINTS, Settings, check_together, read_options
+from comparer.options.settings import PRICED, Settings, check_together, kinds_named, read_options
 
 PYPROJECT = Path("pyproject.toml")
 STANDARD_OUTPUT = Path("-")
@@ -19,15 +19,23 @@ def make_settings(
     """An optional config is one that the user did not name, and that may not concern us."""
     direct = read_options(given)
     stored = _read(config, is_optional) if config else {}
-    overridden = set(direct)
-    if overridden.intersection(OPERATING_POINTS):
-        overridden.update(OPERATING_POINTS)
+    overridden = direct.keys() | _replaced_point(direct, stored)
     kept = {name: value for name, value in stored.items() if name not in overridden}
     for values, folder in ((direct, Path()), (kept, config.parent if config else Path())):
         if "models" in values:
             values["models"] = locate(values["models"], folder)
     source = config if stored else None
     return check_together(Settings(**direct, **kept, config=source, from_config=frozenset(kept)))
+
+
+def _replaced_point(direct: Mapping[str, Any], stored: Mapping[str, Any]) -> set[str]:
+    """A new operating point replaces the stored one, but keeps the costs that only priced it."""
+    given, before = kinds_named(direct), kinds_named(stored)
+    has_prices = "cost" in stored and "cost" not in before
+    if not given or (has_prices and given == ["cost"]):
+        return set()
+    replaced = set(before) if given == ["budget"] else {*before, "per"}
+    return replaced if given[0] in PRICED else {*replaced, "cost"}
 
 
 def _read(file: Path, is_optional: bool) -> dict[str, Any]:

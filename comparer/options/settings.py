@@ -1,6 +1,6 @@
 """Every option, declared once. The command line, the config file and the API all read this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,14 @@ from comparer.phrasing import listed
 
 RECORD = ("ticket", "population", "dates", "label_definition", "horizon", "sampling")
 
+PRICED = ("threshold", "budget")
 NONE = "none"
 TAKE_NONE = ("cluster", "run", "fold", "predicted")
 
 INPUT = "Input"
 EXPERIMENT = "Runs, folds and tasks"
 POINT = "Operating point (at most one kind)"
+WORK = "Queues and amounts"
 VERDICT = "Verdict"
 SAMPLE = "Sample"
 BREAKDOWNS = "Breakdowns"
@@ -102,6 +104,7 @@ class Settings:
         "refuse",
     )
     sheet: str | None = _option(INPUT, "NAME", "The sheet, in a workbook that has several.")
+    database: str | None = _option(INPUT, "URL", "Each FILE is a table there.")
 
     threshold: Mapping[str, float] | None = _option(
         POINT,
@@ -119,9 +122,18 @@ class Settings:
     at_fpr: float | None = _option(
         POINT, "F", "Flag down to the last cut within this false-positive rate.", _share
     )
-    cost: tuple[float, float] | None = _option(
-        POINT, "FP:FN", "Flag at the cheapest cut for these costs of error.", read.costs
+    cost: tuple[float, float | str] | None = _option(
+        POINT,
+        "FP:FN",
+        "Flag at the cheapest cut for these costs of error, or price --threshold or --budget. "
+        "FN may be a column.",
+        read.costs,
     )
+
+    per: str | None = _option(
+        WORK, "COL", "The budget holds within each value: a day, a shift, a queue."
+    )
+    value: str | None = _option(WORK, "COL", "What finding each true case is worth.")
 
     fpr: tuple[float, float] = _option(
         VERDICT, "A:B", "The partial AUC's interval.", read.fpr_interval, (0.0, 0.05)
@@ -156,6 +168,20 @@ class Settings:
     weight: str | None = _option(SAMPLE, "COL", "How many rows of the population a row stands for.")
     prevalence: float | None = _option(
         SAMPLE, "P", "Restate precision and the verdict at this base rate.", _share
+    )
+
+    unpaired: bool = _option(
+        SAMPLE,
+        "",
+        "Each model has rows and labels of its own, as in a live trial.",
+        read.switch,
+        False,
+    )
+    size: int | None = _option(
+        SAMPLE,
+        "N",
+        "For comparer audit: how many rows to label.",
+        read.whole_number(1, limits.ROWS),
     )
 
     run: str | None = _option(
@@ -209,6 +235,13 @@ class Settings:
         read.several(read.path),
         (),
     )
+    audience: str = _option(
+        OUTPUT,
+        "triage|clinical|credit",
+        "The report's vocabulary, and its extra tables. It changes no number and no outcome.",
+        read.one_of("triage", "clinical", "credit"),
+        "triage",
+    )
     paper: str = _option(OUTPUT, "a4|letter", "The PDF's paper.", read.one_of("a4", "letter"), "a4")
     template_dir: Path | None = _option(
         OUTPUT, "DIR", "Templates here replace the built-in ones of the same name.", read.path
@@ -233,6 +266,8 @@ class Settings:
 
     def column(self, option: str) -> str | None:
         """The column that an option names, unless it says that there is none."""
+        if option == "cost":
+            return self.cost[1] if self.cost and isinstance(self.cost[1], str) else None
         name: str | None = getattr(self, option)
         return None if name is None or (option in TAKE_NONE and name.casefold() == NONE) else name
 
@@ -273,10 +308,20 @@ def read_options(given: Mapping[str, Any], where: str = "") -> dict[str, Any]:
     return values
 
 
+def kinds_named(options: Collection[str]) -> list[str]:
+    """The kinds of operating point among them. Beside a threshold or a budget, cost is none."""
+    is_priced = any(kind in options for kind in PRICED)
+    kinds = [kind for kind in OPERATING_POINTS if kind in options]
+    return [kind for kind in kinds if not (kind == "cost" and is_priced)]
+
+
 def check_together(settings: Settings) -> Settings:
-    kinds = [flag(kind) for kind in OPERATING_POINTS if getattr(settings, kind)]
+    kinds = kinds_named([kind for kind in OPERATING_POINTS if getattr(settings, kind)])
     if len(kinds) > 1:
-        raise ComparerError(f"{listed(kinds)} each name an operating point. Keep one.")
+        flags = listed([flag(kind) for kind in kinds])
+        raise ComparerError(f"{flags} each name an operating point. Keep one.")
+    if settings.per and not settings.budget:
+        raise ComparerError("--per needs --budget: how many rows are worked in each.")
     if settings.require == "non-inferior" and not settings.margin:
         raise ComparerError("--require non-inferior needs --margin: the largest loss you accept.")
     fewest = round(2 / (1 - settings.confidence))

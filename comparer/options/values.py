@@ -5,6 +5,7 @@ Each raises ValueError with what it expected.
 
 import math
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -15,6 +16,7 @@ from typing import Any, TypeVar
 from comparer.phrasing import exact
 
 _T = TypeVar("_T")
+NUMBER = re.compile(r"[-+\s]*([\d.,:_]+(e[-+]?\d+)?|inf|nan)?[%\s]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,17 @@ def fpr_interval(value: Any) -> tuple[float, float]:
     return low, high
 
 
-def costs(value: Any) -> tuple[float, float]:
-    expected = "FP:FN, the costs of a false alert and of a miss, both above 0, such as 1:20"
+def costs(value: Any) -> tuple[float, float | str]:
+    """The cost of a miss may be a column's name."""
+    expected = (
+        "FP:FN, the costs of a false alert and of a miss, both above 0, such as 1:20; "
+        "or FP:COL, such as 1:amount"
+    )
+    parts = value.split(":", 1) if isinstance(value, str) else _items(value)
+    if len(parts) == 2 and isinstance(parts[1], str) and not NUMBER.fullmatch(parts[1]):
+        if (false_alert := number(parts[0])) <= 0:
+            raise ValueError(expected)
+        return false_alert, parts[1]
     if min(pair := _pair(value, expected)) <= 0:
         raise ValueError(expected)
     return pair

@@ -1,7 +1,7 @@
 """Columns of ids, clusters, slices and periods: text, however it was stored."""
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -63,12 +63,18 @@ def encode(values: Arrow) -> Arrow:
 def read_categories(column: Column) -> Categories:
     values, ordered = column.load(), False
     if pa.types.is_dictionary(values.type):
-        ordered = values.type.ordered and not values.null_count
+        ordered = values.type.ordered
         values = values.combine_chunks() if ordered else values.cast(values.type.value_type)
     if pa.types.is_nested(values.type) or pa.types.is_null(values.type):
         values = as_text(values, column)
     raw = values if ordered else encode(values)
-    found = Categories(raw.indices.to_numpy(), raw.dictionary, ordered)
+    names, codes = raw.dictionary, raw.indices
+    if codes.null_count:
+        names, codes = (
+            pa.concat_arrays([names, pa.nulls(1, names.type)]),
+            codes.fill_null(len(names)),
+        )
+    found = Categories(codes.to_numpy(), names, ordered)
     return found.renamed(as_text(found.names, column))
 
 
@@ -105,4 +111,4 @@ def read_slices(column: Column) -> Categories:
     for _, name in sorted(zip(-counts, names, strict=True)):
         spellings.setdefault(fold(name).rstrip("."), name)
     commonest = pa.array([spellings[fold(name).rstrip(".")] for name in names], pa.large_string())
-    return replace(found, ordered=False).renamed(commonest)
+    return found.renamed(commonest)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from comparer import limits
-from comparer.inputs.cells.categories import NO_VALUE, Categories, read_categories
+from comparer.inputs.cells.categories import NO_VALUE, Categories, read_categories, read_filled
 from comparer.inputs.sources.sheet import Column
 from comparer.inputs.vocabulary import MISSING
 
@@ -42,7 +42,7 @@ def read_periods(column: Column) -> Categories:
     """ISO dates if the column holds dates; otherwise its labels."""
     found = read_categories(column)
     if found.ordered:
-        return found
+        return found.renamed(pc.replace_substring_regex(found.names, "^$", NO_VALUE))
     found = found.renamed(_without_time(found.names))
     if len(found.names) > 10 * limits.SLICE_VALUES:
         raise column.error(
@@ -74,6 +74,34 @@ def read_periods(column: Column) -> Categories:
     spelled = [day.isoformat() for day in readings.pop()] if readings else filled
     names = dict(zip(filled, spelled, strict=True))
     return found.renamed(pa.array([names.get(cell, NO_VALUE) for cell in cells], pa.large_string()))
+
+
+def read_budget_groups(column: Column) -> Categories:
+    """Days if the column holds dates or times; otherwise each value as it stands."""
+    what = "day, shift or queue"
+    found, days = read_filled(column, what), read_periods(column)
+    names = days.names.to_pylist()
+    if _dates([name for name in names if name != NO_VALUE], SPELLINGS[0]):
+        if NO_VALUE in names:
+            row = int(np.argmax(days.codes == names.index(NO_VALUE)))
+            raise column.error(f"no {what}. Fill it in.", row)
+        found = days
+    if len(found.names) > limits.BUDGET_GROUPS:
+        raise column.error(
+            f"{len(found.names):,} different values; the limit for --per is "
+            f"{limits.BUDGET_GROUPS:,}. Group them first."
+        )
+    return found
+
+
+def in_sequence(groups: Categories) -> Categories:
+    """Without unused names, and in their own order or else the natural one."""
+    groups = groups.compact()
+    if groups.ordered:
+        return groups
+    names = groups.names.to_pylist()
+    order = np.array(sorted(range(len(names)), key=lambda at: _natural_order(names[at])))
+    return Categories(order.argsort().astype(np.int32)[groups.codes], groups.names.take(order))
 
 
 def _without_time(names: pa.Array) -> pa.Array:

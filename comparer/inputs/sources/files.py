@@ -20,21 +20,21 @@ def read_sheet(path: Path, sheet: str | None = None) -> tuple[Sheet, str]:
         path.stat()
         if path.is_dir():
             parts = folders.list_parts(path)
-            return folders.read_parts(path, parts), _digest(parts)
+            return folders.read_parts(path, parts), digest(parts)
         if suffix in COLUMNAR:
-            return read_columnar(path, [path]), _digest([path])
+            return read_columnar(path, [path]), digest([path])
         if suffix in ARRAYS:
-            return read_arrays(path), _digest([path])
+            return read_arrays(path), digest([path])
         if suffix in WORKBOOKS:
             from comparer.inputs.sources.workbook import read_workbook
 
-            return read_workbook(path, sheet), _digest([path])
+            return read_workbook(path, sheet), digest([path])
         return read_text(path)  # hashed as it is read, since a pipe cannot be read twice
 
 
-def _digest(files: list[Path]) -> str:
-    digest = hashlib.sha256()
+def digest(files: list[Path]) -> str:
+    joined = hashlib.sha256()
     for file in files:
         with file.open("rb") as stream:
-            hashlib.file_digest(stream, lambda: digest)
-    return digest.hexdigest()
+            hashlib.file_digest(stream, lambda: joined)
+    return joined.hexdigest()

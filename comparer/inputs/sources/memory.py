@@ -14,7 +14,7 @@ from comparer.inputs.sources.indexes import align_indexes, is_pandas
 from comparer.inputs.sources.sheet import Argument, Arrow, Column, Sheet, check_width, whole_column
 from comparer.options.settings import NONE, TAKE_NONE
 
-ONE_COLUMN = ("cluster", "weight", "period", "run", "fold", "task")
+ONE_COLUMN = ("cluster", "weight", "period", "per", "value", "cost", "run", "fold", "task")
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,8 @@ def _each_described(option: str, values: Any) -> dict[str, _Given]:
     if columns is None:
         columns = {own_name if isinstance(own_name, str) else "": values}
     columns = {option if name.casefold() in ("", NONE) else name: v for name, v in columns.items()}
+    if option == "cost":  # whose name must not read as a number
+        columns = {name if name[0].isalpha() else f"cost {name}": v for name, v in columns.items()}
     if option in ONE_COLUMN and len(columns) > 1:
         raise ComparerError(f"{option} takes one column; got {len(columns)}.")
     return {

@@ -19,7 +19,8 @@ def line_at(text: bytes, offset: int) -> int:
 
 def masked(text: bytes) -> bytes:
     """With a letter for each quoted cell, whose contents say nothing of the table's separator."""
-    return re.sub(rb"(?<![^,;\t| \n])%b" % QUOTED, b"x", text)
+    cells_masked = re.sub(rb"(?<![^,;\t| \n])%b(?![^,;\t| \n])" % QUOTED, b"x", text)
+    return cells_masked.translate(None, b"\"'\\")
 
 
 def without_padding(text: bytes, delimiter: str) -> bytes:
@@ -63,7 +64,7 @@ def check(source: str, text: bytes, delimiter: str, width: int, numeric: Sequenc
         if cell is None or holds_rows:
             raise ComparerError(
                 f"{source}, line {line_at(text, opening)}: a quote opens here, and takes in the "
-                "cells that follow. Close or remove it, or export the file again with its text quoted."
+                "cells that follow. Close or remove it, or export the file with its text quoted."
             )
         at = cell.end()
 

@@ -18,6 +18,7 @@ from comparer.inputs.study.pairing import Absences, Pairing, pair
 from comparer.inputs.study.parts import Part, split_by_model, split_by_run
 from comparer.inputs.study.rows import Rows, ScoreKey
 from comparer.inputs.study.scoring import Runs
+from comparer.inputs.study.shared_values import AMOUNTS
 from comparer.inputs.study.study import Origin
 from comparer.options.settings import Settings
 from comparer.phrasing import listed
@@ -61,7 +62,7 @@ class Assembly:
         labels = self._read_labels()
         ids = self._find_ids()
         paired = self._pair(ids)
-        runs = self._find_runs(labels)
+        runs = self.runs = self._find_runs(labels)
         scores = scoring.read_runs(runs, labels, self.taken, paired, settings)
         rows = Rows(labelling.agreed_labels(labels, paired), scores)
 
@@ -71,7 +72,7 @@ class Assembly:
             self._identify(rows, ids, paired)
         if settings.may_lack_some_labels and settings.missing != "drop":
             scoring.check_complete(rows, runs, labels, paired)
-        unused = self._unused_columns(paired)
+        unused = self.unused = self._unused_columns(paired)
         pooled_folds = self._check_pooling(rows, labels, runs, paired)
         if not settings.cluster:
             self._add_possible_clusters(rows, unused, paired)
@@ -120,7 +121,9 @@ class Assembly:
         return labels
 
     def _find_ids(self) -> Ids | None:
-        no_ids = self.taken | self.stated_scores | self._columns_of("weight", *self.divisions)
+        no_ids = (
+            self.taken | self.stated_scores | self._columns_of("weight", *AMOUNTS, *self.divisions)
+        )
         ids = find_ids(self.sheets, self.settings.id, no_ids)
         if ids is None:
             return None
@@ -138,7 +141,8 @@ class Assembly:
             paired = pair_divided(self.sheets, ids, self.divisions, labels_file, clusters, absences)
         else:
             paired = pair(self.sheets, ids, clusters, absences)
-        self.taken |= self.described
+        # Working the largest amounts first is a model to beat, too.
+        self.taken |= self.described - (self._columns_of(*AMOUNTS) & self.stated_scores)
         if not ids or not paired.ids:
             position.check_lengths(self.sheets, absences.hint)
             return paired
@@ -195,7 +199,7 @@ class Assembly:
         outputs = {c for own in runs.values() for run in own.values() for c in run.score.made_from}
         outputs |= {each.column for own in labels.values() for each in own.values()}
         settled = outputs | self.split_by | self._columns_of("weight", *self.divisions)
-        breakdowns = self._columns_of("period", "slice", "guard")
+        breakdowns = self._columns_of("period", "per", "slice", "guard")
         first_labels = next(iter(rows.labels.values()))
         folds = None
         for part in self._unlike_parts():
@@ -205,7 +209,9 @@ class Assembly:
                 own_labels: Ints = paired.in_sheet_order(part.sheet, first_labels)
                 others = [column for column in columns if column not in breakdowns]
                 repeats.check_not_stacked(part.sheet, others, own_labels)
-                if not (settings.task or settings.period or rows.identity is not None):
+                if not (
+                    settings.task or settings.period or settings.per or rows.identity is not None
+                ):
                     repeats.check_labels_do_not_repeat(part.sheet, own_labels)
             if not settings.fold and (column := repeats.evident_folds(columns)):
                 if settings.require:

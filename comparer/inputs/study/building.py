@@ -11,7 +11,8 @@ from comparer.errors import ComparerError
 from comparer.inputs import capacity
 from comparer.inputs.cells.categories import Categories, encode, rows_of_each
 from comparer.inputs.cells.labels import UNLABELLED
-from comparer.inputs.cells.periods import group_periods
+from comparer.inputs.cells.periods import group_periods, in_sequence
+from comparer.inputs.cells.ranges import in_ranges
 from comparer.inputs.study.ordering import content_order
 from comparer.inputs.study.rows import Rows, ScoreKey, in_any
 from comparer.inputs.study.study import Cases, Fold, Groups, Origin, Study, Task
@@ -47,7 +48,8 @@ def build_study(
 
     rows.clusters = rows.clusters and rows.clusters.compact()
     for columns in (rows.guards, rows.slices):
-        columns.update({name: each.compact() for name, each in columns.items()})
+        columns.update({name: _as_slices(each) for name, each in columns.items()})
+    rows.per = rows.per and in_sequence(rows.per)
     rows.periods = rows.periods and group_periods(rows.periods, positives)
     rows.keep(content_order(rows, reference))
     count, clustered = rows.count(rows.has_label()), rows.clusters is not None
@@ -55,6 +57,12 @@ def build_study(
     return Study(
         tasks, runs, reference, count, positives, clustered, dropped, unlabelled_scores, origin
     )
+
+
+def _as_slices(values: Categories) -> Categories:
+    if pa.types.is_floating(values.names.type):
+        values = in_ranges(values.names.to_numpy()[values.codes])
+    return values.compact()
 
 
 def _name_divisions(rows: Rows) -> tuple[list[str], list[str]]:
@@ -181,12 +189,18 @@ def _all_cases(rows: Rows) -> Cases:
         {name: _groups(each) for name, each in rows.guards.items()},
         _groups(rows.periods) if rows.periods else None,
         {name: _in_order_of_appearance(c.codes) for name, c in rows.possible_clusters.items()},
+        _groups(rows.per) if rows.per else None,
+        rows.amounts.get("value"),
+        rows.amounts.get("cost"),
     )
 
 
 def _select(whole: Cases, labels: Ints, rows: Selection) -> Cases:
     def part(groups: Groups) -> Groups:
-        return Groups(groups.codes[rows], groups.names)
+        return Groups(groups.codes[rows], groups.names, groups.ordered)
+
+    def of_positives(amounts: Floats | None) -> Floats | None:
+        return None if amounts is None else amounts[rows] * labels[rows]
 
     return Cases(
         labels[rows].astype(bool),
@@ -196,6 +210,9 @@ def _select(whole: Cases, labels: Ints, rows: Selection) -> Cases:
         {name: part(each) for name, each in whole.guards.items()},
         whole.periods and part(whole.periods),
         {name: units[rows] for name, units in whole.possible_clusters.items()},
+        whole.per and part(whole.per),
+        of_positives(whole.values),
+        of_positives(whole.miss_costs),
     )
 
 
@@ -204,7 +221,7 @@ def _select_scores(scores: dict[str, list[Floats]], rows: Selection) -> dict[str
 
 
 def _groups(categories: Categories) -> Groups:
-    return Groups(categories.codes, categories.names.to_pylist())
+    return Groups(categories.codes, categories.names.to_pylist(), categories.ordered)
 
 
 def _in_order_of_appearance(codes: Ints) -> Ints:

@@ -26,6 +26,9 @@ def _tie_breakers(rows: Rows, first: ScoreKey) -> Iterator[NDArray[Any]]:
     for categories in (rows.clusters, *rows.guards.values(), *rows.slices.values(), rows.periods):
         if categories:
             yield categories.codes
+    if rows.per:
+        yield rows.per.codes
+    yield from rows.amounts.values()
     yield from (division.compact().codes for division in rows.divisions.values())
     if rows.identity is not None:
         yield rows.identity

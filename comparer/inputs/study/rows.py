@@ -32,6 +32,10 @@ class Rows:
     clusters: Categories | None = None
     guards: dict[str, Categories] = field(default_factory=dict)
     slices: dict[str, Categories] = field(default_factory=dict)
+    """The names of a slice or a guard are floats where it is yet to be put in ranges."""
+    per: Categories | None = None
+    amounts: dict[str, Floats] = field(default_factory=dict)
+    """By option: value, and cost."""
     periods: Categories | None = None
     possible_clusters: dict[str, Categories] = field(default_factory=dict)
     divisions: dict[str, Categories] = field(default_factory=dict)
@@ -50,6 +54,8 @@ class Rows:
         self.weights = None if self.weights is None else self.weights[rows]
         self.identity = None if self.identity is None else self.identity[rows]
         self.clusters = self.clusters and self.clusters.take(rows)
+        self.amounts = {option: each[rows] for option, each in self.amounts.items()}
+        self.per = self.per and self.per.take(rows)
         self.periods = self.periods and self.periods.take(rows)
 
     def has_label(self) -> Bools:

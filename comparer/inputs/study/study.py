@@ -17,6 +17,8 @@ class Groups:
     """Each row's place in `names`."""
     names: list[str]
     """The same list in every fold and task, in the order shown."""
+    ordered: bool = False
+    """Whether that order means something, as that of ranges does."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,14 @@ class Cases:
     periods: Groups | None = None
     possible_clusters: dict[str, Ints] = field(default_factory=dict)
     """For each column that looks like an undeclared cluster, the units that it would give."""
+    per: Groups | None = None
+    """The days, shifts or queues that each have a budget of their own."""
+    values: Floats | None = None
+    """What finding each row is worth: 0 on negative rows."""
+    miss_costs: Floats | None = None
+    """What missing each row costs: 0 on negative rows."""
+    labelled: Bools | None = None
+    """Where only some rows have labels: which. The others are not positive."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,14 @@ class Study:
     """By model: the scores of the rows that were dropped for want of a label. For one task, fold
     and run only."""
     origin: Origin = field(default_factory=Origin)
+    audited: bool = False
+    """The labelled rows were chosen by an audit, and their weights undo its design."""
+    alerts_only: bool = False
+    """The files hold each model's alerts alone. A row that a model does not list scores minus
+    infinity."""
+    unpaired: bool = False
+    """Each model has rows of its own: the one task has a Fold for each, holding its scores
+    alone."""
 
     @property
     def candidates(self) -> list[str]:

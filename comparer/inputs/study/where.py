@@ -27,7 +27,7 @@ def keep_rows(sheets: Sequence[Sheet], settings: Settings) -> list[Sheet]:
     kept = {sheet: np.ones(sheet.rows, bool) for sheet in sheets}
     for name, values in wanted.items():
         holders = find_in_some(sheets, name, "where")
-        matches = {sheet: _matches(column, values) for sheet, column in holders.items()}
+        matches = {sheet: matching_rows(column, values) for sheet, column in holders.items()}
         if len(holders) < len(sheets):
             matches |= _through_pairing(sheets, matches, set(holders.values()), settings)
         for sheet, rows in matches.items():
@@ -38,7 +38,7 @@ def keep_rows(sheets: Sequence[Sheet], settings: Settings) -> list[Sheet]:
     return [sheet.split({sheet.source: np.flatnonzero(rows)})[0] for sheet, rows in kept.items()]
 
 
-def _matches(column: Column, values: Sequence[str]) -> Bools:
+def matching_rows(column: Column, values: Sequence[str]) -> Bools:
     found = read_categories(column)
     names = found.names.to_pylist()
     is_kept = np.zeros(len(names), bool)

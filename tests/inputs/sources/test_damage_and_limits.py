@@ -81,7 +81,7 @@ def test_too_many_models_are_refused_before_any_file_is_opened():
 def test_too_many_resamples_and_slice_values():
     assert "to 100,000" in refusal(["a.csv", "b.csv"], resamples=100_001)
     rows = np.arange(10_001)
-    message = refusal(rows % 2, {"a": rows, "b": -rows}, slice=rows, using=compare)
+    message = refusal(rows % 2, {"a": rows, "b": -rows}, slice=rows.astype(str), using=compare)
     assert "the limit for a slice is 10,000" in message
 
 
