@@ -14,6 +14,7 @@ from comparer.measure.plan import Plan
 from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
 from comparer.phrasing import counted
+from comparer.stats.ranking import rows_by_code
 from comparer.stats.support import FEWEST_UNITS
 
 MOST_SLICES_SHOWN = 24
@@ -30,13 +31,19 @@ class Group:
     rows: int
     positives: int
     """Distinct ones, in all tasks together."""
+    is_pooled: bool = False
 
 
 def slices(overall: Values, column: str, is_guard: bool) -> list[Group]:
-    """The largest first, then the tail as one. A guard never pools a slice that it could judge."""
-    groups = _groups(
-        overall, column, lambda cases: (cases.guards if is_guard else cases.slices)[column]
-    )
+    """The largest first, or in their own order, then the tail as one.
+
+    A guard never pools a slice that it could judge.
+    """
+
+    def values_of(cases: Cases) -> Groups:
+        return (cases.guards if is_guard else cases.slices)[column]
+
+    groups = _groups(overall, column, values_of)
     room = MOST_SLICES_SHOWN - (len(groups) > MOST_SLICES_SHOWN)
     kept: list[Group] = []
     tail: list[Group] = []
@@ -44,6 +51,8 @@ def slices(overall: Values, column: str, is_guard: bool) -> list[Group]:
         can_judge = is_guard and group.positives >= FEWEST_UNITS
         stands_alone = group.rows >= FEWEST_ROWS and (place < room or can_judge)
         (kept if stands_alone else tail).append(group)
+    if values_of(overall.parts[0].fold.cases).ordered:
+        kept.sort(key=groups.index)
     return kept + _pooled(tail, "other value")
 
 
@@ -60,9 +69,8 @@ def _groups(
     rows: dict[str, dict[SweptFold, Ints]] = {}
     for fold in overall.subset.rows:
         if values := values_of(fold.cases):
-            order = np.argsort(values.codes.astype(np.int16), kind="stable").astype(np.int32)
-            ends = np.bincount(values.codes, minlength=len(values.names)).cumsum()[:-1]
-            for name, own in zip(values.names, np.split(order, ends), strict=True):
+            by_code = rows_by_code(values.codes, len(values.names))
+            for name, own in zip(values.names, by_code, strict=True):
                 rows.setdefault(name, {})[fold] = own
     groups = []
     for name, own_rows in rows.items():
@@ -83,7 +91,7 @@ def _pooled(groups: list[Group], noun: str) -> list[Group]:
         for fold in first.rows
     }
     subset = replace(first, rows=rows, value=f"({counted(len(groups), noun)})")
-    return [Group(subset, sum(g.rows for g in groups), sum(g.positives for g in groups))]
+    return [Group(subset, sum(g.rows for g in groups), sum(g.positives for g in groups), True)]
 
 
 def metrics_at_overall_cut(plan: Plan) -> list[Metric]:

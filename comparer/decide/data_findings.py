@@ -9,11 +9,13 @@ from comparer.arrays import Floats
 from comparer.decide.doubts import likelier_reference
 from comparer.decide.findings import Finding
 from comparer.decide.judging import Review
+from comparer.inputs.vocabulary import has_word
 from comparer.measure.measurement import is_averaged
 from comparer.measure.metrics import METRICS
 from comparer.stats.ranking import Ranking
 
 ROC_AUC, AVERAGE_PRECISION = METRICS["roc_auc"], METRICS["average_precision"]
+MONEY_WORDS = frozenset({"amount", "amt", "value", "exposure", "balance", "price", "loss", "ead"})
 
 
 def data_findings(review: Review) -> Iterator[Finding]:
@@ -83,6 +85,10 @@ def _overlooked(review: Review) -> Iterator[Finding]:
         yield Finding("possible_cluster", {"column": column, "distinct": distinct})
     for column in origin.possible_weights:
         yield Finding("possible_weight", {"column": column})
+    if has_word(weight := review.plan.settings.weight or "", MONEY_WORDS):
+        yield Finding("weight_like_money", {"column": weight})
+    if origin.pooled_folds:
+        yield Finding("folds_pooled", {"column": origin.pooled_folds})
     if origin.paired_by_position:
         yield Finding("paired_by_position", level="note")
 

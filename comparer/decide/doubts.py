@@ -13,7 +13,8 @@ from comparer.phrasing import decimal, outcome_word
 from comparer.progress import SILENT
 from comparer.stats.intervals import Interval, critical_value
 
-BEYOND_DOUBT = 0.998
+# Confidence that a reference is backwards, and that a model is better than chance.
+BEYOND_DOUBT, BEYOND_CHANCE = 0.998, 0.99
 NONE = "none"
 
 
@@ -42,9 +43,9 @@ def check_review(review: Review) -> None:
     _check_clusters(review)
 
 
-def _roc_auc_beyond_doubt(review: Review, model: str) -> Interval | None:
+def _roc_auc(review: Review, model: str, confidence: float) -> Interval | None:
     metric = METRICS["roc_auc"]
-    widening = critical_value(BEYOND_DOUBT) / critical_value(review.plan.settings.confidence)
+    widening = critical_value(confidence) / critical_value(review.plan.settings.confidence)
     return (
         None if review.overall.lacking(metric) else review.overall.interval(model, metric, widening)
     )
@@ -53,7 +54,7 @@ def _roc_auc_beyond_doubt(review: Review, model: str) -> Interval | None:
 def _check_pairing(review: Review) -> None:
     """Rows in another order make a good model look like a random one."""
     for model in review.study.runs if review.study.origin.pairing_unchecked else ():
-        if (area := _roc_auc_beyond_doubt(review, model)) and area.low <= 0.5 <= area.high:
+        if (area := _roc_auc(review, model, BEYOND_CHANCE)) and area.low <= 0.5 <= area.high:
             raise ComparerError(
                 f"{model!r} cannot be told from chance (ROC-AUC {decimal(area.value)}), as if its "
                 "rows were in another order, and nothing in the files pairs them. Add an id column "
@@ -66,7 +67,7 @@ def _check_direction(review: Review) -> None:
     is_settled = reference in stated or NONE in map(str.casefold, stated)
     if is_settled or review.overall.of(reference, METRICS["roc_auc"]).value >= 0.5:
         return
-    if (area := _roc_auc_beyond_doubt(review, reference)) and area.high < 0.5:
+    if (area := _roc_auc(review, reference, BEYOND_DOUBT)) and area.high < 0.5:
         raise ComparerError(
             f"The reference, {reference!r}, ranks backwards (ROC-AUC {decimal(area.value)}), so "
             f"almost any model would beat it. If its low scores mean positive, pass "

@@ -10,6 +10,7 @@ from comparer.decide.findings import Finding
 from comparer.decide.judging import Review, has_cases
 from comparer.decide.second_opinions import delong_obstacles
 from comparer.measure.cuts import Cut, alerts_within
+from comparer.measure.scope import VALUE
 from comparer.measure.thresholds import printed_threshold
 
 NEW_THRESHOLD = "new_threshold"
@@ -17,10 +18,11 @@ NEW_THRESHOLD = "new_threshold"
 TOLERATED_DRIFT = 1.25
 # Nor is a budget that one heavy row overshoots by less than this.
 TOLERATED_EXCESS = 1.02
+FEW_CASES = 3
 
 
 def verdict_findings(review: Review) -> Iterator[Finding]:
-    has_cuts = review.plan.point.is_named and review.study.is_one_ranking
+    has_cuts = review.plan.point.has_threshold and review.study.is_one_ranking
     if has_cuts:
         yield from _new_threshold(review)
     for name, judgement in review.judgements.items():
@@ -35,6 +37,7 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
         yield from _awkward_cuts(review)
     yield from _undefined_resamples(review)
     yield from _time_matters(review)
+    yield from _few_cases_carry_the_gain(review)
     if not review.plan.point.is_named:
         yield Finding("no_operating_point", level="note")
     if len(review.judgements) > 1:
@@ -129,3 +132,21 @@ def _time_matters(review: Review) -> Iterator[Finding]:
         yield Finding(
             "varies_over_time", facts, "warning" if variance.periods > 2 * rest else "note"
         )
+
+
+def _few_cases_carry_the_gain(review: Review) -> Iterator[Finding]:
+    if not (review.plan.offers("valued") and review.study.is_one_ranking):
+        return
+    measurement, model = review.measurement, review.featured.candidate
+    sample = measurement.only_fold.scope.sample
+    ours, theirs = (
+        measurement.only_run(each).cut.shares[sample.positive]
+        for each in (model, review.study.reference)
+    )
+    values = sample.weights_at(sample.positive) * sample.amounts[VALUE][sample.positive]
+    gains = np.sort(values * np.subtract(ours, theirs, dtype=float))[::-1]
+    largest = gains[:FEW_CASES].clip(0).cumsum()
+    if 0 < gains.sum() < 2 * largest[-1]:
+        cases = int(np.argmax(2 * largest > gains.sum())) + 1
+        share = float(largest[cases - 1] / gains.sum())
+        yield Finding("few_cases_carry_gain", {"model": model, "cases": cases, "share": share})

@@ -54,7 +54,7 @@ def _rule(review: Review) -> doc.Rule:
     plan, settings = review.plan, review.plan.settings
     return doc.Rule(
         metric=plan.decider.key,
-        why=verdict.why(plan),
+        why=plan.why,
         margin=settings.margin,
         confidence=settings.confidence,
         operating_point=plan.point.where if plan.point.is_named else None,
@@ -88,6 +88,7 @@ def _candidate(
         passes=judgement.passes,
         dissent=verdict.dissent(second_opinion) if second_opinion else None,
         runs_needed=advice.runs if advice else None,
+        value_found=models.value_found(review, name),
     )
 
 
@@ -134,5 +135,9 @@ def _as_typed(value: Any, repeats: bool) -> list[str]:
     if isinstance(value, Mapping):
         return [f"{name}={exact(each)}" if name else exact(each) for name, each in value.items()]
     if isinstance(value, tuple):
-        return list(value) if repeats else [":".join(map(exact, value))]
-    return [exact(value) if isinstance(value, float) else str(value)]
+        return list(value) if repeats else [":".join(map(_typed, value))]
+    return [_typed(value)]
+
+
+def _typed(value: Any) -> str:
+    return exact(value) if isinstance(value, float) else str(value)

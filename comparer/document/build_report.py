@@ -12,6 +12,7 @@ from comparer.sections.curves import curves
 from comparer.sections.distributions import distributions
 from comparer.sections.explorer import explorer
 from comparer.sections.periods import periods
+from comparer.sections.queues import queues
 from comparer.sections.restated import restated
 from comparer.sections.slices import slices
 from comparer.sections.workload import workload
@@ -36,7 +37,7 @@ def build_report(review: Review, comparison: doc.Comparison, progress: Progress)
     sections = doc.Sections(
         slices=by_slice, periods=by_period, record=record(comparison, plan.settings)
     )
-    if review.study.is_one_ranking:
+    if review.measurement.has_curves:
         sections = _with_one_ranking(sections, review, comparison, progress)
     if (scores := sections.calibration) and any(
         each.miscalibrated for each in scores.models.values()
@@ -58,15 +59,19 @@ def _with_one_ranking(
     progress.stage("Calibration", comparison.data.rows)
     calibrated = calibration(review)
     progress.stage("Curves")
+    by_queue = queues(review)
     overlaps, costs, as_measured = changes(review), cost(review), restated(review)
     return replace(
         sections,
         curves=conclusions.curves(curves(review), comparison),
-        workload=workload_wording.workload(workload(review), review, comparison),
-        explorer=explorer(review),
+        workload=None
+        if by_queue
+        else workload_wording.workload(workload(review), review, comparison),
+        explorer=None if by_queue else explorer(review),
+        queues=by_queue,
         changes=overlaps and conclusions.changes(overlaps, comparison),
         calibration=calibrated and conclusions.calibration(calibrated),
         distributions=conclusions.distributions(distributions(review), comparison),
-        cost=costs and conclusions.cost(costs, comparison, review.plan.point.terms.costs),
+        cost=costs and conclusions.cost(costs, comparison, review.plan),
         restated=as_measured and conclusions.restated(as_measured, comparison.data),
     )

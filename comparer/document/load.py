@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from comparer.document.types import SCHEMA, Report, Traits
+from comparer.document.types import SCHEMA, Guard, Report, Traits
 from comparer.errors import ComparerError
+from comparer.phrasing import signed
 
 # The first release stored no traits. These are its metrics that are not shares to be raised.
 FIRST_TRAITS = {"false_alerts_per_1000": Traits(-1, False), "expected_cost": Traits(-1, False)}
@@ -37,6 +38,13 @@ def read_report(path: Path) -> Report:
         raise ComparerError(f"{path}: not a comparer result ({where}: {first['msg']}).") from None
 
 
+def _guard_message(guard: Guard) -> str:
+    gap = guard.difference
+    if not guard.judged:
+        return "Not judged: too few cases."
+    return f"Difference {signed(gap.value)}, range {signed(gap.low)} to {signed(gap.high)}."
+
+
 def _with_later_fields(report: Report) -> Report:
     """Fills in what the first release left to its writers."""
     if report.rule.traits:
@@ -48,7 +56,10 @@ def _with_later_fields(report: Report) -> Report:
             passes=each.candidate not in report.gate.misses
             if report.gate
             else each.outcome not in ("worse", "mixed"),
-            guards=[replace(guard, blocks=guard.shown_worse) for guard in each.guards],
+            guards=[
+                replace(guard, blocks=guard.shown_worse, message=_guard_message(guard))
+                for guard in each.guards
+            ],
         )
         for each in report.comparisons
     ]

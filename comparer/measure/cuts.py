@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from comparer.arrays import Bools, Floats, Ints
-from comparer.measure.readings import Counts, Terms, read_counts
+from comparer.measure.readings import Counts, Terms, amounts_down_to, read_counts
 from comparer.measure.scope import Scope
 from comparer.stats.bootstrap import Reached, Target
 from comparer.stats.cheapest import Cheapest
 from comparer.stats.kernels import BY_FLAGGED, BY_TP
-from comparer.stats.ranking import LONGEST_MERGED_RUN, Ranking, counts_above
+from comparer.stats.ranking import LONGEST_MERGED_RUN, Ranking, counts_above, rank
 
 # Sums of weights differ in their last bits with the order of adding.
 SLACK = 1e-11
@@ -106,6 +106,45 @@ class CheapestCut(Cut):
         return places
 
 
+@dataclass(frozen=True, kw_only=True)
+class QueueCut(Cut):
+    """Each queue is ranked and cut by itself, so there is no one threshold."""
+
+    flagged_shares: Floats
+
+    @classmethod
+    def of(cls, scope: Scope, ranking: Ranking, worked: list[float], terms: Terms) -> "QueueCut":
+        """`worked` is the share of each of the scope's queues that its budget covers."""
+        shares, each_queue = np.zeros(len(ranking.order)), []
+        for (rows, queue), share in zip(scope.by_queue, worked, strict=True):
+            own = rank(ranking.scores[rows], queue.sample.positive)
+            target = Target(BY_FLAGGED, share * queue.total)
+            cut = cut_at(queue, own, target, queue.sweep(own, [target]).reached[0], terms)
+            shares[rows] = cut.shares
+            each_queue.append(cut.counts)
+        flagged = np.flatnonzero(shares)
+        counts = Counts(
+            scope,
+            np.sum([each.tp for each in each_queue], axis=0),
+            np.sum([each.fp for each in each_queue], axis=0),
+            terms,
+            scope.unseen_among(flagged),
+            {
+                n: np.sum([each.amounts[n] for each in each_queue], axis=0)
+                for n in scope.sample.amounts
+            },
+        )
+        return cls(ranking, counts, len(flagged), flagged_shares=shares)
+
+    @property
+    def threshold(self) -> float:
+        return np.nan
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self.flagged_shares
+
+
 def _wavering(counts: Counts, other_tp: Floats, other_fp: Floats) -> Counts:
     """With each resample moved as far as one of the other cuts lies from their mean."""
 
@@ -134,8 +173,9 @@ def cases_target(scope: Scope, cases: Floats, whole_ties: bool = False) -> Targe
 
 def counts_to_depth(scope: Scope, ranking: Ranking, depth: int, terms: Terms) -> Counts:
     rows = ranking.order[:depth]
-    tp, fp = scope.bootstrap.totals(scope.sample.take(rows))
-    return Counts(scope, tp, fp, terms, scope.has_thin_rows(rows))
+    flagged = scope.sample.take(rows)
+    tp, fp = scope.bootstrap.totals(flagged)
+    return Counts(scope, tp, fp, terms, scope.unseen_among(rows), scope.amounts_in(flagged))
 
 
 def alerts_within(scope: Scope, ranking: Ranking, depths: Ints) -> Floats:
@@ -172,7 +212,11 @@ def cut_at(scope: Scope, ranking: Ranking, target: Target, reached: Reached, ter
         tp, fp = counts.tp.copy(), counts.fp.copy()
         tp[:1], fp[:1] = counts_above(scope.sample, ranking, np.array([depth]))
         counts = replace(counts, tp=tp, fp=fp, jumps=_has_ties_near(ranking, reached.position))
-    counts = replace(counts, flags_thin_rows=scope.has_thin_rows(ranking.order[:depth]))
+    counts = replace(
+        counts,
+        unseen_flagged=scope.unseen_among(ranking.order[:depth]),
+        amounts=amounts_down_to(scope, ranking, counts.tp * (1 - SLACK)),
+    )
     tied = depth - start if share < 1 else 0
     return Cut(ranking, counts, depth, tied, share, positions=reached.position)
 

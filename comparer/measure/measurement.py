@@ -1,26 +1,30 @@
 """A whole study, swept."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import in_threads
+from comparer.arrays import Ints, in_threads
 from comparer.errors import ComparerError
-from comparer.inputs.study.study import Fold, Study, Task
+from comparer.inputs.study.study import Cases, Fold, Groups, Study, Task
 from comparer.measure.folds import SweptFold, SweptRun, chart_workloads, sweep_runs
 from comparer.measure.plan import Plan
-from comparer.measure.scope import Sampling, Scope
+from comparer.measure.scope import MISS_COST, VALUE, Sampling, Scope
 from comparer.progress import SILENT, Progress
 from comparer.stats import support
 from comparer.stats.bootstrap import Bootstrap
 from comparer.stats.ranking import Ranking, Sample, rank
+from comparer.stats.variation import Prior
 
 # These lanes give only a variance, which takes fewer than percentiles do.
 PERIOD_RESAMPLES = 384
 # Weights that average less than this cannot be counts of rows, and are taken to be relative.
 LEAST_MEAN_WEIGHT = 0.5
+TIMES, ISO_DATE = ("hour", "day", "week", "month"), re.compile(r"\d{4}-\d\d-\d\d")
+FEWEST_VARYING_QUEUES = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,13 @@ class Measurement:
     folds: list[SweptFold]
     """Of every task, but for those that lack a class."""
     weight_scale: float
+    priors: dict[tuple[str, str, str], Prior | None] = field(default_factory=dict)
+    """What the tasks lend each other, by pair of models and metric, once it is known."""
     _gaps: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def has_curves(self) -> bool:
+        return self.study.is_one_ranking
 
     @property
     def only_fold(self) -> SweptFold:
@@ -125,15 +135,18 @@ def measure(
 
     passes = 1 + sum(map(len, study.runs.values()))
     progress.stage("Resampling", passes * sum(len(fold.cases.positive) for fold in folds))
-    settings, has_periods = plan.settings, folds[0].cases.periods is not None
+    settings, has_periods = plan.settings, _periods(folds[0].cases, plan) is not None
     bootstrap = Bootstrap(
         settings.resamples, settings.seed, progress, PERIOD_RESAMPLES * has_periods
     )
     weight_scale = _weight_scale(folds, plan)
+    has_charts = for_charts and study.is_one_ranking and not plan.point.queue
     swept = []
     for (task_at, fold_at, task, fold), ranked in zip(places, rankings, strict=True):
-        scope = _scope(fold, study, bootstrap, weight_scale).at_prevalence(settings.prevalence)
-        workloads = chart_workloads(scope, plan) if for_charts and study.is_one_ranking else []
+        scope = _scope(fold, study, plan, bootstrap, weight_scale).at_prevalence(
+            settings.prevalence
+        )
+        workloads = chart_workloads(scope, plan) if has_charts else []
         runs = sweep_runs(scope, ranked, study.reference, task.name, plan, workloads)
         swept.append(SweptFold(task_at, fold_at, fold.cases, scope, runs, workloads))
     return Measurement(study, plan, swept, weight_scale)
@@ -164,12 +177,21 @@ def _weight_scale(folds: list[Fold], plan: Plan) -> float:
     return 1 / mean if mean < LEAST_MEAN_WEIGHT else 1.0
 
 
-def _scope(fold: Fold, study: Study, bootstrap: Bootstrap, weight_scale: float) -> Scope:
+def _scope(
+    fold: Fold, study: Study, plan: Plan, bootstrap: Bootstrap, weight_scale: float
+) -> Scope:
     cases, weights = fold.cases, fold.cases.weights
     if weights is not None and weight_scale != 1:
         weights = weights * weight_scale
-    periods = cases.periods.codes.astype(np.int32, copy=False) if cases.periods else None
-    sample = Sample(cases.positive, cases.units.astype(np.int32, copy=False), weights, periods)
+    amounts = {VALUE: cases.values, MISS_COST: cases.miss_costs}
+    sample = Sample(
+        cases.positive,
+        cases.units.astype(np.int32, copy=False),
+        weights,
+        _codes(_periods(cases, plan)),
+        _codes(cases.per),
+        {name: each for name, each in amounts.items() if each is not None},
+    )
     first_runs = [runs[0] for runs in fold.scores.values()]
     sampling = Sampling(
         study.clustered,
@@ -177,4 +199,21 @@ def _scope(fold: Fold, study: Study, bootstrap: Bootstrap, weight_scale: float) 
         support.cases_sampled_apart(sample, first_runs),
         1.0 if weights is None else support.typical(weights[~cases.positive]),
     )
-    return Scope.of(sample, bootstrap, sampling)
+    false_alert, miss = plan.settings.cost or (1.0, 1.0)
+    costs = false_alert, 1.0 if isinstance(miss, str) else miss
+    return replace(Scope.of(sample, bootstrap, sampling), costs=costs)
+
+
+def _periods(cases: Cases, plan: Plan) -> Groups | None:
+    """What the verdict must hold beyond: time, or a great many queues. A few queues are fixed."""
+    queues = cases.per
+    varies = queues and (
+        plan.point.queue in TIMES
+        or len(queues.names) >= FEWEST_VARYING_QUEUES
+        or ISO_DATE.match(queues.names[0])
+    )
+    return cases.periods or (queues if varies else None)
+
+
+def _codes(groups: Groups | None) -> Ints | None:
+    return groups.codes.astype(np.int32, copy=False) if groups else None

@@ -12,11 +12,12 @@ import numpy as np
 
 from comparer.arrays import Floats, ratio
 from comparer.measure.readings import Counts, Curve, Reading
+from comparer.measure.scope import MISS_COST, VALUE
 from comparer.stats.intervals import Resampled
 
 # The curve; the operating point's cut; the cut that matches the reference's recall; the cut as
-# its costs are judged; and a cut whose threshold is a probability.
-Source = Literal["curve", "cut", "matched", "priced", "risk"]
+# its costs are judged; a cut whose threshold is a probability; and one whose cases have values.
+Source = Literal["curve", "cut", "matched", "priced", "risk", "valued"]
 SHARE = "share"
 
 
@@ -33,10 +34,15 @@ class Metric:
     bounds: tuple[float, float] = (0.0, 1.0)
     unit: str = SHARE
     """A margin carries over between metrics of one unit."""
+    needs_positives: bool = True
     needs_negatives: bool = True
     can_decide: bool = True
     shown: bool = True
     """Otherwise a report shows it only where it decides. The JSON holds it always."""
+    shown_to: tuple[str, ...] = ()
+    """The audiences that see it even so."""
+    amount: str = ""
+    """The sample's amount that its cases count by, if it has that."""
     spellings: tuple[str, ...] = ()
 
     def measure(self, reading: Reading) -> Resampled:
@@ -106,6 +112,18 @@ def recall(at: Counts) -> Resampled:
     return replace(_per_positive(at, at.recall, room), cases_alone=alone)
 
 
+def _value_found(at: Counts) -> Resampled:
+    total, in_cases = at.scope.amount_totals[VALUE], recall(at)
+    # An unseen case may be a large one, and then outweighs many.
+    outweighs = at.scope.unseen_amount(VALUE) / (float(ratio(total[0], at.scope.positives[0])) or 1)
+    return Resampled(
+        ratio(at.amounts[VALUE], total),
+        min(in_cases.cases_down, at.positive_cases / outweighs),
+        in_cases.cases_up / outweighs,
+        cases_alone=in_cases.cases_alone / outweighs,
+    )
+
+
 def specificity(at: Counts) -> Resampled:
     return Resampled(1 - ratio(at.fp, at.scope.negatives), at.negative_cases, at.negative_cases)
 
@@ -126,8 +144,12 @@ def _false_alerts(at: Counts) -> Resampled:
 
 
 def _expected_cost(at: Counts) -> Resampled:
-    false_alert, miss = at.terms.costs
-    cost = false_alert * at.false_alerts + miss * at.missed + at.cost_doubt
+    false_alert, miss = at.scope.costs
+    misses = miss * at.missed
+    if MISS_COST in at.amounts:
+        miss = at.scope.unseen_amount(MISS_COST)
+        misses = at.scope.amount_totals[MISS_COST] - at.amounts[MISS_COST]
+    cost = false_alert * at.false_alerts + misses + at.cost_doubt
     rows = float(at.scope.total[0]) / at.unseen.positive
     dearest = max(miss, false_alert * at.unseen_negative / at.unseen.positive)
     return Resampled(
@@ -157,8 +179,17 @@ METRICS = {
         Metric(
             "partial_auc", "partial AUC over FPR {fpr}", "curve", _partial_auc, spellings=("pauc",)
         ),
-        Metric("gini", "Gini", "curve", _gini, bounds=(-1, 1), shown=False),
-        Metric("ks", "KS", "curve", _ks, shown=False),
+        Metric("gini", "Gini", "curve", _gini, bounds=(-1, 1), shown=False, shown_to=("credit",)),
+        Metric("ks", "KS", "curve", _ks, shown=False, shown_to=("credit",)),
+        Metric(
+            "value_found",
+            "share of the value found {where}",
+            "valued",
+            _value_found,
+            needs_negatives=False,
+            amount=VALUE,
+            spellings=("value",),
+        ),
         Metric("precision", "precision {where}", "cut", _precision, spellings=("ppv",)),
         Metric(
             "recall",
@@ -178,8 +209,22 @@ METRICS = {
             unit="per 1,000 rows",
             can_decide=False,
         ),
-        Metric("specificity", "specificity {where}", "cut", specificity, shown=False),
-        Metric("npv", "negative predictive value {where}", "cut", _npv, shown=False),
+        Metric(
+            "specificity",
+            "specificity {where}",
+            "cut",
+            specificity,
+            shown=False,
+            shown_to=("clinical",),
+        ),
+        Metric(
+            "npv",
+            "negative predictive value {where}",
+            "cut",
+            _npv,
+            shown=False,
+            shown_to=("clinical",),
+        ),
         Metric("f1", "F1 {where}", "cut", _f1, shown=False),
         Metric("mcc", "MCC {where}", "cut", _mcc, bounds=(-1, 1), shown=False),
         Metric(
@@ -189,6 +234,7 @@ METRICS = {
             _net_benefit,
             bounds=(-math.inf, 1),
             unit="cases per row",
+            shown_to=("clinical",),
             shown=False,
         ),
         Metric(
@@ -199,6 +245,7 @@ METRICS = {
             direction=-1,
             bounds=(0, math.inf),
             unit="cost",
+            amount=MISS_COST,
             spellings=("cost",),
         ),
         Metric(

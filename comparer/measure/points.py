@@ -2,23 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
 from comparer.arrays import Floats
 from comparer.errors import ComparerError, suggestion
+from comparer.inputs.vocabulary import words
 from comparer.measure.cuts import (
     SLACK,
     CheapestCut,
     Cut,
+    QueueCut,
     cases_target,
     counts_to_depth,
     workload_target,
 )
 from comparer.measure.metrics import Source
 from comparer.measure.readings import Terms
-from comparer.measure.scope import Scope
+from comparer.measure.scope import MISS_COST, Scope
 from comparer.options import values
 from comparer.options.settings import Settings
 from comparer.phrasing import count, percent, shown
@@ -26,6 +28,10 @@ from comparer.stats.bootstrap import Target
 from comparer.stats.cheapest import cheapest_cut
 from comparer.stats.kernels import BY_FP
 from comparer.stats.ranking import Ranking
+
+QUEUE_NOUNS = {"date": "day", "timestamp": "day"} | {
+    noun: noun for noun in ("hour", "day", "week", "month", "shift", "queue", "team", "site")
+}
 
 
 @dataclass(frozen=True)
@@ -45,9 +51,10 @@ class OperatingPoint:
     sources: ClassVar[tuple[Source, ...]] = ("curve", "cut")
     cannot_decide: ClassVar[Mapping[str, str]] = {}
     """Metrics, each with the reason."""
+    has_threshold: ClassVar[bool] = True
 
     @classmethod
-    def of(cls, settings: Settings) -> Self:
+    def of(cls, settings: Settings) -> "OperatingPoint":
         return cls(getattr(settings, cls.option)) if cls.option else cls()  # type: ignore[call-arg]
 
     @property
@@ -63,6 +70,11 @@ class OperatingPoint:
     def counts_rows(self) -> bool:
         """Whether it depends on the scale of the weights."""
         return False
+
+    @property
+    def queue(self) -> str | None:
+        """Our word for the groups that each have a cut of their own, if there are any."""
+        return None
 
     @property
     def is_named(self) -> bool:
@@ -95,6 +107,7 @@ class WholeList(OperatingPoint):
     why = "no operating point was named, and it weighs the top of the list"
     guards = ("roc_auc",)
     sources = ("curve",)
+    has_threshold = False
 
     @property
     def where(self) -> str:
@@ -114,7 +127,13 @@ class Budget(OperatingPoint):
 
     option = "budget"
     decider = "precision"
-    why = "the workload is fixed, so what counts is how much of it is real"
+    why = "one budget covers all the rows, so what counts is how much of that work is real"
+
+    @classmethod
+    def of(cls, settings: Settings) -> "OperatingPoint":
+        if settings.budget and settings.per:
+            return BudgetPerQueue(settings.budget, settings.per)
+        return super().of(settings)
 
     @property
     def where(self) -> str:
@@ -140,8 +159,46 @@ class Budget(OperatingPoint):
             )
         return rows
 
-    def target(self, scope: Scope, found_in_use: Floats | None) -> Target:
+    def target(self, scope: Scope, found_in_use: Floats | None) -> Target | None:
         return workload_target(scope, self.workload(scope))
+
+
+@dataclass(frozen=True)
+class BudgetPerQueue(Budget):
+    column: str
+
+    why = "the workload is fixed, so what counts is how much of it is real"
+    has_threshold = False
+
+    @property
+    def queue(self) -> str:
+        spelled = (QUEUE_NOUNS.get(word) for word in reversed(words(self.column)))
+        return next(filter(None, spelled), "group")
+
+    @property
+    def where(self) -> str:
+        return f"{super().where} per {self.queue}"
+
+    def worked(self, scope: Scope, times: float = 1) -> list[float]:
+        """The share of each queue that so many times the budget covers."""
+        sizes = (float(queue.total[0]) * scope.to_population for _, queue in scope.by_queue)
+        return [min(1.0, times * self.budget.rows(size) / size) for size in sizes]
+
+    def workload(self, scope: Scope) -> float:
+        sizes = [queue.total[0] * scope.to_population for _, queue in scope.by_queue]
+        if min(worked := self.worked(scope)) >= 1 - SLACK:
+            raise ComparerError(
+                f"--budget {self.budget} takes every row of every value of {self.column!r}, so no "
+                "model can differ. Give a smaller one, or a share such as 1%."
+            )
+        return float(np.dot(worked, sizes))
+
+    def fixed_cut(self, scope: Scope, ranking: Ranking, model: str, task: str) -> Cut:
+        self.workload(scope)
+        return QueueCut.of(scope, ranking, self.worked(scope), self.terms)
+
+    def target(self, scope: Scope, found_in_use: Floats | None) -> None:
+        return None
 
 
 @dataclass(frozen=True)
@@ -190,23 +247,23 @@ class AtFpr(OperatingPoint):
 
 @dataclass(frozen=True)
 class LeastCost(OperatingPoint):
-    costs: tuple[float, float]
+    costs: tuple[float, float | str]
 
     option = "cost"
     decider = "expected_cost"
     why = "the costs of both kinds of error were given"
-    sources = ("curve", "cut", "priced")
+    cannot_decide: ClassVar = {"value_found": "--cost chooses the threshold by its cost"}
 
     @property
     def where(self) -> str:
         return "at the cheapest threshold"
 
-    @property
-    def terms(self) -> Terms:
-        return Terms(costs=self.costs)
-
     def fixed_cut(self, scope: Scope, ranking: Ranking, model: str, task: str) -> Cut:
-        false_alert, miss = self.costs[0] * float(scope.negative_scale[0]), self.costs[1]
+        false_alert, by_row = (
+            scope.costs[0] * float(scope.negative_scale[0]),
+            scope.sample.amounts.get(MISS_COST),
+        )
+        miss = scope.costs[1] if by_row is None else by_row[ranking.order]
         cheapest = cheapest_cut(scope.sample, ranking, false_alert, miss, scope.bootstrap)
         return CheapestCut.of(scope, ranking, cheapest, self.terms)
 
@@ -224,7 +281,7 @@ class StatedThreshold(OperatingPoint):
     sources = ("curve", "cut", "matched", "risk")
 
     @classmethod
-    def of(cls, settings: Settings) -> Self:
+    def of(cls, settings: Settings) -> "OperatingPoint":
         return cls(settings.threshold or {}, settings.lower_is_positive)
 
     @property

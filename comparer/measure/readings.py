@@ -1,7 +1,7 @@
 """What a metric is computed from: a model's curve, or its counts at a cut."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from comparer.arrays import Bools, Floats, ratio
 from comparer.measure.scope import Scope, Unseen
 from comparer.stats.bootstrap import Reached, Swept, Target
-from comparer.stats.kernels import BY_FP
-from comparer.stats.ranking import Ranking
+from comparer.stats.kernels import BY_FP, BY_TP
+from comparer.stats.ranking import Ranking, rank
 
 Held = Literal["alerts", "false alerts", "cases"]
 
@@ -53,8 +53,6 @@ class Terms:
     """What is the same for every model."""
     limit: float = np.nan
     """The share of the negatives that may be flagged."""
-    costs: tuple[float, float] = (1.0, 1.0)
-    """Of a false alert, and of a miss."""
     risk: float = np.nan
     """The probability at which a row is worth flagging."""
 
@@ -66,15 +64,16 @@ class Counts(Reading):
     tp: Floats
     fp: Floats
     terms: Terms = Terms()
-    flags_thin_rows: bool = True
+    unseen_flagged: Unseen | None = None
+    amounts: Mapping[str, Floats] = field(default_factory=dict)
+    """How much of each is found."""
     jumps: bool = False
     """Whether resamples take or leave a whole tie."""
     cost_doubt: Floats | float = 0.0
 
     @property
     def unseen(self) -> Unseen:
-        """A row of the thinly sampled part cannot move what is flagged outside it."""
-        return self.scope.unseen if self.flags_thin_rows else self.scope.unseen_outside_thin_rows
+        return self.unseen_flagged or self.scope.unseen
 
     @property
     def false_alerts(self) -> Floats:
@@ -117,4 +116,22 @@ def read_counts(scope: Scope, shares: Floats | Bools, terms: Terms) -> Counts:
     """When each row is flagged by the given share."""
     rows = np.flatnonzero(shares)
     part = replace(scope.sample.take(rows), weights=scope.sample.weights_at(rows) * shares[rows])
-    return Counts(scope, *scope.bootstrap.totals(part), terms, scope.has_thin_rows(rows))
+    tp, fp = scope.bootstrap.totals(part)
+    return Counts(scope, tp, fp, terms, scope.unseen_among(rows), scope.amounts_in(part))
+
+
+def amounts_down_to(scope: Scope, ranking: Ranking, cases: Floats) -> dict[str, Floats]:
+    """How much of each amount lies with so many of the top true cases, in each lane."""
+    if not scope.sample.amounts:
+        return {}
+    # Each case gets a twin among the negatives, which weighs its amount and ties with it.
+    rows = np.repeat(ranking.order[ranking.positive], 2)
+    is_case = np.arange(len(rows)) % 2 == 0
+    if not len(rows):
+        return dict.fromkeys(scope.sample.amounts, np.zeros_like(cases))
+    twins, order, found = scope.sample.take(rows), rank(ranking.scores[rows], is_case), {}
+    for name, amounts in twins.amounts.items():
+        weights = twins.weights_at(slice(None)) * np.where(is_case, 1, amounts)
+        paired = replace(scope, sample=replace(twins, positive=is_case, weights=weights))
+        found[name] = paired.sweep(order, [Target(BY_TP, cases)]).reached[0].fp
+    return found

@@ -1,15 +1,19 @@
 """Rows that are ranked together, under the bootstrap: a fold, or a part of one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import Bools, Floats, Ints, ratio
+from comparer.arrays import Floats, Ints, ratio
 from comparer.stats import support
 from comparer.stats.bootstrap import Bootstrap, Swept, Target
-from comparer.stats.ranking import Ranking, Sample
+from comparer.stats.ranking import Ranking, Sample, rows_by_code
+
+# The names of a sample's amounts.
+VALUE, MISS_COST = "value", "miss_cost"
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Unseen:
 
     positive: float
     negative: float
+    heaviest: float = math.inf
+    """No heavier row bears on the metric."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class Scope:
     negatives: Floats
     negative_scale: Floats
     """What each negative counts for, once restated at another prevalence."""
+    costs: tuple[float, float] = (1.0, 1.0)
+    """Of a false alert, and of a miss where the sample has no amount for that."""
 
     @classmethod
     def of(cls, sample: Sample, bootstrap: Bootstrap, sampling: Sampling) -> "Scope":
@@ -60,13 +68,13 @@ class Scope:
     def within(self, sample: Sample) -> "Scope":
         """For some of these rows."""
         part = Scope.of(sample, self.bootstrap, self.sampling)
-        return replace(part, negative_scale=self.negative_scale)
+        return replace(part, negative_scale=self.negative_scale, costs=self.costs)
 
     @cached_property
     def unresampled(self) -> "Scope":
         """Lane 0 alone, for values that need no interval."""
         counts = (self.positives[:1], self.negatives[:1], self.negative_scale[:1])
-        return Scope(self.sample, Bootstrap(0, 0), self.sampling, *counts)
+        return Scope(self.sample, Bootstrap(0, 0), self.sampling, *counts, self.costs)
 
     def sweep(self, ranking: Ranking, targets: Sequence[Target]) -> Swept:
         class_ratio = ratio(self.positives, self.negatives)
@@ -100,30 +108,48 @@ class Scope:
         return float(ratio(self.population, self.total[0]))
 
     @cached_property
-    def thin_rows(self) -> Bools | None:
-        """Those from the most thinly sampled part, if the weights set one apart."""
-        if self.sample.weights is None:
-            return None
-        thin = support.is_thin(self.sample.weights, self._negative_weight)
-        return None if thin[~self.sample.positive].all() else thin
-
-    def has_thin_rows(self, rows: Ints) -> bool:
-        return self.thin_rows is None or bool(self.thin_rows[rows].any())
-
-    @cached_property
     def unseen(self) -> Unseen:
-        positive = self._case_weight(self.sample.positive) or 1.0
+        positive = self._case_weight * self._rows_in_a_case
         if not self.sampling.cases_apart:
             positive = max(positive, self._negative_weight)
         return Unseen(positive, self._negative_weight)
 
-    @cached_property
-    def unseen_outside_thin_rows(self) -> Unseen:
-        if self.thin_rows is None:
+    def unseen_among(self, rows: Ints) -> Unseen:
+        """A row from a thinly sampled part cannot move what is flagged outside that part."""
+        if self.sample.weights is None or not len(rows):
             return self.unseen
-        positive, full = self.sample.positive, ~self.thin_rows
-        negative = support.typical(self.sample.weights_at(full & ~positive))
-        return Unseen(self._case_weight(full & positive) or negative, negative)
+        weights, positive = self.sample.weights[rows], self.sample.positive[rows]
+        like_negatives = weights[~positive] if self.sampling.cases_apart else weights
+        if not len(like_negatives):
+            return self.unseen
+        # The weight of the rows that most of the variance comes from.
+        heavy = math.sqrt(support.typical(np.square(like_negatives)))
+        case = self.unseen.positive
+        if not self.sampling.cases_apart:
+            case = min(case, heavy * self._rows_in_a_case)
+        return Unseen(case, min(self.unseen.negative, heavy), float(weights.max()))
+
+    @cached_property
+    def amount_totals(self) -> dict[str, Floats]:
+        return self.amounts_in(self.sample)
+
+    def amounts_in(self, sample: Sample) -> dict[str, Floats]:
+        return {name: self.bootstrap.totals(sample.weighted_by(name))[0] for name in sample.amounts}
+
+    def unseen_amount(self, name: str) -> float:
+        """That of the case that a random unit of money belongs to: large, under a heavy tail."""
+        weights = self.sample.weighted_by(name)
+        return (
+            float(np.average(weights.amounts[name], weights=weights.weights))
+            if len(weights.units)
+            else 1.0
+        )
+
+    @cached_property
+    def by_queue(self) -> list[tuple[Ints, "Scope"]]:
+        queues = self.sample.queues
+        groups = [] if queues is None else rows_by_code(queues, int(queues.max()) + 1)
+        return [(rows, self.within(self.sample.take(rows))) for rows in groups if len(rows)]
 
     @cached_property
     def case_cluster_weight(self) -> float:
@@ -136,11 +162,15 @@ class Scope:
             return self.sampling.negative_weight
         return support.typical(self.sample.weights[~self.sample.positive])
 
-    def _case_weight(self, rows: Bools) -> float | None:
-        """One row's or, so far as a cluster's cases are copies of one another, all of theirs."""
-        if not rows.any():
-            return None
-        row = support.typical(self.sample.weights_at(rows))
-        if not self.sampling.likeness:
-            return row
-        return row + self.sampling.likeness * (support.typical_cluster(self.sample, rows) - row)
+    @cached_property
+    def _case_weight(self) -> float:
+        positive = self.sample.positive
+        is_weighted = self.sample.weights is not None and positive.any()
+        return support.typical(self.sample.weights_at(positive)) if is_weighted else 1.0
+
+    @cached_property
+    def _rows_in_a_case(self) -> float:
+        """One or, so far as a cluster's cases are copies of one another, all of them."""
+        if not (self.sampling.likeness and self.sample.positive.any()):
+            return 1.0
+        return 1 + self.sampling.likeness * (self.case_cluster_weight / self._case_weight - 1)

@@ -10,7 +10,7 @@ import numpy as np
 from comparer.arrays import Ints
 from comparer.measure.folds import SweptFold
 from comparer.measure.measurement import Measurement, is_averaged
-from comparer.measure.metrics import Source
+from comparer.measure.metrics import Metric, Source
 from comparer.measure.readings import Reading, read_curve
 from comparer.measure.scope import Scope
 from comparer.stats.ranking import Sample, rank
@@ -59,11 +59,18 @@ class Part:
     def cases(self) -> int:
         return int(np.count_nonzero(self.sample.positive))
 
-    @property
-    def without_thin_rows(self) -> Sample:
-        if (thin := self.fold.scope.thin_rows) is None:
-            return self.sample
-        return self.sample.take(np.flatnonzero(~(thin if self.rows is None else thin[self.rows])))
+    def bearing_on(self, metric: Metric, positive: bool) -> Sample:
+        """The rows that the metric rests on, each weighing what it counts for there."""
+        sample = self.sample
+        if metric.source != "curve" and sample.weights is not None:
+            cuts = [run.cut for runs in self.fold.runs.values() for run in runs]
+            heaviest = max(cut.counts.unseen.heaviest for cut in cuts)
+            light = sample.weights <= heaviest
+            # Negatives that were thinned throughout are all heavier than any flagged case.
+            if (light & (sample.positive == positive)).any():
+                sample = sample.take(np.flatnonzero(light))
+        has_amounts = positive and metric.amount in sample.amounts
+        return sample.weighted_by(metric.amount) if has_amounts else sample
 
     @cached_property
     def scope(self) -> Scope:

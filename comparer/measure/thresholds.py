@@ -12,9 +12,11 @@ FEWEST_DIGITS = 3
 
 def printed_threshold(cut: Cut) -> float:
     """On the ranking's scale. A stated one stands, unless only single precision lets it work."""
+    if np.isnan(cut.threshold):
+        return np.nan
     if cut.stated is not None and (not cut.depth or _lowest(cut.ranking, cut.depth) >= cut.stated):
         return cut.stated
-    return shortest_threshold(cut.ranking, cut.depth) if cut.depth else np.nan
+    return shortest_threshold(cut.ranking, cut.depth)
 
 
 def shortest_threshold(ranking: Ranking, depth: int) -> float:

@@ -10,10 +10,10 @@ import numpy as np
 from comparer.arrays import Floats
 from comparer.measure.measurement import Measurement
 from comparer.measure.metrics import Metric
-from comparer.measure.subsets import Part, Subset
+from comparer.measure.subsets import Part, Subset, tasks
 from comparer.stats.intervals import Inference, Interval, Resampled
 from comparer.stats.support import Support, effective_periods, support
-from comparer.stats.variation import Design, poisson_shortfall
+from comparer.stats.variation import Design, Prior, poisson_shortfall, prior_from_tasks
 
 
 class Values:
@@ -28,7 +28,7 @@ class Values:
             if rows is None or len(rows)
         ]
         self._metrics: dict[str, dict[str, Resampled]] = {}
-        self._supports: dict[tuple[bool, bool], Support] = {}
+        self._supports: dict[tuple[bool, bool, str], Support] = {}
 
     def of(self, model: str, metric: Metric) -> Resampled:
         if metric.key not in self._metrics:
@@ -50,7 +50,19 @@ class Values:
         lender = self.of(
             max(self.study.runs, key=lambda model: len(self.study.runs[model])), metric
         )
-        return self.inference(metric).difference(pair[0], pair[1], widening, alike, lender)
+        inference = self.inference(metric)
+        if self.subset.task is not None and len(lender.by_repeat) > 1:
+            prior = self._prior(new, old, metric, inference.design)
+            inference = replace(inference, design=replace(inference.design, prior=prior))
+        return inference.difference(pair[0], pair[1], widening, alike, lender)
+
+    def _prior(self, new: str, old: str, metric: Metric, design: Design) -> Prior | None:
+        priors = self.measurement.priors
+        if (new, old, metric.key) not in priors:
+            each_task = (Values(self.measurement, task) for task in tasks(self.measurement))
+            pairs = [[each.of(m, metric).by_repeat for m in (new, old)] for each in each_task]
+            priors[new, old, metric.key] = prior_from_tasks(pairs, design)
+        return priors[new, old, metric.key]
 
     def inference(self, metric: Metric) -> Inference:
         settings = self.settings
@@ -67,14 +79,19 @@ class Values:
         """The class that has too little evidence for a verdict on this metric, if one has."""
         return next((each for each in self._supports_of(metric) if not each.is_enough), None)
 
-    def support(self, positive: bool, with_thin_rows: bool = True) -> Support:
-        if (positive, with_thin_rows) not in self._supports:
+    def support(self, positive: bool, metric: Metric | None = None) -> Support:
+        """Of all the rows of a class, or of those that a metric rests on."""
+        key = (
+            positive,
+            metric is not None and metric.source != "curve",
+            metric.amount if metric else "",
+        )
+        if key not in self._supports:
             samples = [
-                part.sample if with_thin_rows else part.without_thin_rows for part in self.parts
+                part.bearing_on(metric, positive) if metric else part.sample for part in self.parts
             ]
-            found = support(samples, positive, self.study.clustered)
-            self._supports[positive, with_thin_rows] = found
-        return self._supports[positive, with_thin_rows]
+            self._supports[key] = support(samples, positive, self.study.clustered)
+        return self._supports[key]
 
     @cached_property
     def periods(self) -> float:
@@ -92,8 +109,8 @@ class Values:
 
     @property
     def period_count(self) -> int:
-        periods = self.parts[0].fold.cases.periods
-        return len(periods.names) if periods else 0
+        dated = [part.sample.periods for part in self.parts if part.sample.periods is not None]
+        return len(np.unique(np.concatenate(dated))) if dated else 0
 
     @cached_property
     def repeats_of_a_row(self) -> float:
@@ -106,14 +123,8 @@ class Values:
         return sum(part.cases_found(model) for part in self.parts) / self.repeats_of_a_row
 
     def _supports_of(self, metric: Metric) -> list[Support]:
-        with_thin_rows = metric.source == "curve" or self._flags_thin_rows
-        classes = (True, False) if metric.needs_negatives else (True,)
-        return [self.support(positive, with_thin_rows) for positive in classes]
-
-    @cached_property
-    def _flags_thin_rows(self) -> bool:
-        cuts = [run.cut for part in self.parts for runs in part.fold.runs.values() for run in runs]
-        return any(cut.counts.flags_thin_rows for cut in cuts)
+        classes = [True] * metric.needs_positives + [False] * metric.needs_negatives
+        return [self.support(positive, metric) for positive in classes]
 
     def _measure(self, metric: Metric) -> dict[str, Resampled]:
         models = self.study.runs

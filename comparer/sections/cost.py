@@ -4,6 +4,7 @@ import numpy as np
 
 from comparer.decide.judging import Review
 from comparer.document import types as doc
+from comparer.measure.scope import MISS_COST
 from comparer.sections.calibration import probability_models
 from comparer.sections.curves import rounded
 from comparer.stats.ranking import counts_above
@@ -12,10 +13,12 @@ RISKS = 40
 
 
 def cost(review: Review) -> doc.Cost | None:
-    if not review.plan.point.offers("priced"):
+    if not review.plan.offers("priced"):
         return None
-    false_alert, miss = review.plan.point.terms.costs
-    rate = review.measurement.only_fold.scope.prevalence
+    scope = review.measurement.only_fold.scope
+    (false_alert, miss), rate = scope.costs, scope.prevalence
+    if MISS_COST in scope.amount_totals:
+        miss = float(scope.amount_totals[MISS_COST][0] / scope.positives[0])
     break_even = false_alert / (false_alert + miss)
     return doc.Cost(
         "", false_alert * (1 - rate), miss * rate, break_even, _decision_curve(review, break_even)

@@ -7,6 +7,7 @@ import numpy as np
 
 from comparer.decide.judging import Review
 from comparer.document import types as doc
+from comparer.measure.scope import VALUE
 from comparer.measure.subsets import Subset
 from comparer.measure.thresholds import printed_threshold
 from comparer.measure.values import Values
@@ -31,7 +32,14 @@ def data(values: Values, rows: int, positives: int) -> doc.Data:
         dropped=study.dropped if values.subset.task is None else [],
         clustered=study.clustered,
         weighted=weighted,
+        value=total_value(values),
     )
+
+
+def total_value(values: Values) -> float | None:
+    if len(values.parts) != 1 or VALUE not in (scope := values.parts[0].scope).amount_totals:
+        return None
+    return float(scope.amount_totals[VALUE][0] * scope.to_population)
 
 
 def _clusters(values: Values) -> int:
@@ -128,3 +136,11 @@ def cases_found(review: Review, candidate: str) -> doc.Estimate | None:
     if plan.point.terms.holds == "alerts" and plan.decider.key != "recall":
         return doc.Estimate(*estimates.ends(gaps["precision"].interval, plan.point.workload(scope)))
     return doc.Estimate(*estimates.ends(gaps["recall"].interval, scope.cases))
+
+
+def value_found(review: Review, candidate: str) -> doc.Estimate | None:
+    if not (total := total_value(review.overall)):
+        return None
+    return doc.Estimate(
+        *estimates.ends(review.differences[candidate]["value_found"].interval, total)
+    )

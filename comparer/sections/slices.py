@@ -10,6 +10,7 @@ from comparer.decide.judging import Review
 from comparer.document import types as doc
 from comparer.measure.values import Values
 from comparer.sections.estimates import difference
+from comparer.sections.groups import rates_and_gaps
 
 NOT_CHECKED = doc.Difference(None, None, None, None, 0)
 
@@ -53,6 +54,7 @@ def _section(
 ) -> doc.Slices:
     keys = list(dict.fromkeys(each.check.metric.key for each in evidence))
     grouped, described = by_value(evidence), []
+    rates, gaps = rates_and_gaps(review, groups)
     for group in groups:
         own = grouped[group.subset.value]
         described.append(
@@ -63,6 +65,7 @@ def _section(
                 Values(review.measurement, group.subset).measured_prevalence,
                 any(each.judged for each in own),
                 *differences_and_losses(own, review.study.candidates, keys),
+                rates.get(group.subset.value or "", {}),
             )
         )
-    return doc.Slices(column, is_guard, "", keys, described)
+    return doc.Slices(column, is_guard, "", keys, described, gaps=gaps)

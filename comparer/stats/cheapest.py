@@ -27,8 +27,9 @@ class Cheapest:
 
 
 def cheapest_cut(
-    sample: Sample, ranking: Ranking, false_alert: float, miss: float, bootstrap: Bootstrap
+    sample: Sample, ranking: Ranking, false_alert: float, miss: Floats | float, bootstrap: Bootstrap
 ) -> Cheapest:
+    """`miss` is one cost for all, or one for each place in the ranking."""
     saving = np.where(ranking.positive, miss, -false_alert) * sample.weights_at(ranking.order)
     tenths = _tenths(sample, ranking)
     # Only the bottom of a tie that holds a case can be cheapest.

@@ -1,8 +1,10 @@
 """Labelled rows, and one model's ordering of them."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -21,14 +23,24 @@ class Sample:
     weights: Floats | None = None
     periods: Ints | None = None
     """What the lanes that measure variation over time resample instead."""
+    queues: Ints | None = None
+    """The groups that each have a budget of their own."""
+    amounts: Mapping[str, Floats] = field(default_factory=dict)
+    """What each true case is worth, or costs to miss."""
 
     def weights_at(self, rows: Ints | Bools | slice) -> Floats:
         return np.ones(len(self.positive[rows])) if self.weights is None else self.weights[rows]
 
     def take(self, rows: Ints) -> "Sample":
-        weights = None if self.weights is None else self.weights[rows]
-        periods = None if self.periods is None else self.periods[rows]
-        return Sample(self.positive[rows], self.units[rows], weights, periods)
+        optional: tuple[Any, ...] = (self.weights, self.periods, self.queues)
+        weights, periods, queues = (None if each is None else each[rows] for each in optional)
+        amounts = {name: each[rows] for name, each in self.amounts.items()}
+        return Sample(self.positive[rows], self.units[rows], weights, periods, queues, amounts)
+
+    def weighted_by(self, amount: str) -> "Sample":
+        """The true cases alone, each weighing its amount too."""
+        cases = self.take(np.flatnonzero(self.positive & (self.amounts[amount] > 0)))
+        return replace(cases, weights=cases.weights_at(slice(None)) * cases.amounts[amount])
 
     @cached_property
     def counts_whole_rows(self) -> bool:
@@ -115,6 +127,11 @@ def rank(scores: Floats, positive: Bools) -> Ranking:
     marks[tie_ends[own_tie]] |= ENDS_STEP
     marks[tie_ends[tie_before]] |= ENDS_STEP
     return Ranking(scores, order, marks, ends_tie)
+
+
+def rows_by_code(codes: Ints, groups: int) -> list[Ints]:
+    order = np.argsort(codes.astype(np.int16), kind="stable").astype(np.int32)
+    return list(np.split(order, np.bincount(codes, minlength=groups).cumsum()[:-1]))
 
 
 def counts_above(sample: Sample, ranking: Ranking, depths: Ints) -> tuple[Floats, Floats]:

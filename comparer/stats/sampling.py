@@ -42,7 +42,7 @@ def average_precision_influence(above: Floats, cases: Floats, sizes: Floats) -> 
     lift_to_lower_cases = (own / depth)[::-1].cumsum()[::-1] - own / depth / 2
     influence = np.empty(len(order))
     influence[order] = precision + lift_to_lower_cases - np.average(precision, weights=own)
-    return influence / own.sum()
+    return influence / float(own.sum())
 
 
 def roc_auc_influence(above: Floats, cases: Floats, sizes: Floats) -> Floats:

@@ -89,11 +89,6 @@ def likeness(sample: Sample, scores: Iterable[Floats]) -> float:
     return float(np.clip(2 * np.mean(correlations) - 1, 0, 1) ** 2)
 
 
-def is_thin(weights: Floats, typical_negative: float) -> Bools:
-    """The rows from the most thinly sampled part of the population."""
-    return weights >= typical_negative / 2
-
-
 def cases_sampled_apart(sample: Sample, scores: Iterable[Floats]) -> bool:
     """Whether true cases were kept more fully than the negatives that score as they do.
 
@@ -101,7 +96,7 @@ def cases_sampled_apart(sample: Sample, scores: Iterable[Floats]) -> bool:
     """
     if sample.weights is None or sample.positive.all():
         return True
-    thin = is_thin(sample.weights, typical(sample.weights[~sample.positive]))
+    thin = sample.weights >= typical(sample.weights[~sample.positive]) / 2
     if thin[~sample.positive].all():
         return True
     among_thin = ~thin

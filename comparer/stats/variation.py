@@ -9,6 +9,19 @@ from scipy import special
 
 from comparer.arrays import Floats
 
+# A prior from other tasks counts for at most this many degrees of freedom.
+MOST_BORROWED_FREEDOM = 20
+FEWEST_TASKS_TO_POOL = 4
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What a study's tasks together say of the variance between runs or folds in any one."""
+
+    ratio: float
+    """To the variance of the task's resamples."""
+    freedom: float
+
 
 @dataclass(frozen=True)
 class Design:
@@ -22,6 +35,7 @@ class Design:
     paired_runs: bool = False
     fold_overlap: float | None = None
     """A fold's rows over the rows that its models were trained on. None if the repeats are runs."""
+    prior: Prior | None = None
 
     def draws(self, lanes: Floats) -> Floats:
         """The lanes that resample the units."""
@@ -58,17 +72,20 @@ def variance_of(
     spread of the `lender`'s runs.
     """
     resampled = _spread(design.draws(lanes))
-    rows, terms = resampled, []
-    if design.fold_overlap is not None and len(folds := _paired(repeats)) > 1:
-        # Nadeau and Bengio's correction, for the training rows that folds share.
-        corrected = (1 / len(folds) + design.fold_overlap) * float(folds[:, 0].var(ddof=1))
-        rows, terms = 0.0, [_Term(max(corrected, resampled), len(folds) - 1)]
-    elif design.fold_overlap is None:
+    terms = _between_repeats(repeats, design, lender)
+    if terms and (prior := design.prior):
+        own, freedom = sum(t.variance for t in terms), sum(t.freedom for t in terms)
+        pooled = prior.freedom * prior.ratio * resampled + freedom * own
+        terms = [_Term(pooled / (prior.freedom + freedom), prior.freedom + freedom)]
+    if terms and design.fold_overlap is not None:
+        rows, terms = 0.0, [_Term(max(terms[0].variance, resampled), terms[0].freedom)]
+    else:
         # Obuchowski and Rockette: the runs' own spread replaces the part that resampling shows.
-        for runs, share in _run_shares(repeats, design, lender):
-            terms.append(_Term(share * float(runs[:, 0].var(ddof=1)), len(runs) - 1))
-            rows -= share * _resampled_between(design.draws(runs))
-        rows = max(0.0, rows)
+        shown = [
+            share * _resampled_between(design.draws(runs))
+            for runs, share in _run_shares(repeats, design, lender)
+        ]
+        rows = max(0.0, resampled - sum(shown))
     between_repeats = sum(term.variance for term in terms)
 
     periods = 0.0
@@ -83,6 +100,39 @@ def variance_of(
     # Satterthwaite's degrees of freedom.
     freedom = 1 / sum((t.variance / total) ** 2 / t.freedom for t in terms) if total > 0 else most
     return Variance(resampled, rows, between_repeats, periods, max(1.0, min(freedom, most)))
+
+
+def _between_repeats(
+    repeats: Sequence[Floats], design: Design, lender: Floats | None
+) -> list[_Term]:
+    shares = _run_shares(repeats, design, lender)
+    if design.fold_overlap is not None and len(folds := _paired(repeats)) > 1:
+        # Nadeau and Bengio's correction, for the training rows that folds share.
+        shares = [(folds, 1 / len(folds) + design.fold_overlap)]
+    return [_Term(share * float(each[:, 0].var(ddof=1)), len(each) - 1) for each, share in shares]
+
+
+def prior_from_tasks(tasks: Sequence[Sequence[Floats]], design: Design) -> Prior | None:
+    """Smyth's moderated variance, from each task's two models as [run or fold, lane].
+
+    A few runs give one task too few degrees of freedom to show even a ruinous loss, in a family
+    of many. The more alike the tasks' variances are, the more each may borrow from the rest.
+    """
+    logs, noise = [], []
+    for new, old in tasks:
+        terms = _between_repeats([new, old], design, None)
+        between = sum(term.variance for term in terms)
+        resampled = _spread(design.draws(new.mean(axis=0) - old.mean(axis=0)))
+        if between > 0 and resampled > 0:
+            half = sum(term.freedom for term in terms) / 2
+            logs.append(math.log(between / resampled) - special.digamma(half) + math.log(half))
+            noise.append(special.polygamma(1, half))
+    if len(logs) < FEWEST_TASKS_TO_POOL:
+        return None
+    excess = np.var(logs, ddof=1) - np.mean(noise)
+    halves = np.geomspace(0.05, min(MOST_BORROWED_FREEDOM, len(logs)) / 2, 100)
+    half = float(halves[np.abs(special.polygamma(1, halves) - excess).argmin()])
+    return Prior(math.exp(np.mean(logs) + special.digamma(half) - math.log(half)), 2 * half)
 
 
 def poisson_shortfall(units: float) -> float:

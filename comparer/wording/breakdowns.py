@@ -7,6 +7,7 @@ from comparer.document import types as doc
 from comparer.measure.metrics import METRICS
 from comparer.measure.plan import Plan
 from comparer.phrasing import counted, decimal, exact, listed, names, percent, quoted
+from comparer.sections.groups import RATES
 from comparer.wording.labels import short_label
 
 
@@ -69,15 +70,42 @@ def slices(
     others = [each.candidate for each in comparison.comparisons if each.candidate != new]
     if losers := [name for name in others if any(each.worse[name] for each in section.slices)]:
         conclusion += f" Shown to be worse in a slice: {names(losers)}."
+    gaps_conclusion, widens = _gaps(section, comparison)
+    findings += [doc.Finding("gap_widened", gaps_conclusion)] * widens
     worded = replace(
         section,
         conclusion=conclusion,
+        rate_labels={key: rate.label for key, rate in RATES.items()},
+        gaps_conclusion=gaps_conclusion,
         labels={key: short_label(key, plan) for key in section.metrics},
         caption=_caption(
             section.metrics, plan, "guards" if section.is_guard else "slices", section.is_guard
         ),
     )
     return worded, findings
+
+
+def _gaps(section: doc.Slices, comparison: doc.Comparison) -> tuple[str, bool]:
+    """The conclusion, and whether any gap is shown to widen."""
+    new, old, column = comparison.featured, comparison.reference, quoted(section.column)
+    changes: dict[str, list[str]] = {"widens": [], "narrows": []}
+    for key, gaps in section.gaps.items():
+        change = gaps[new].change
+        if change and ((widens := (change.low or 0) > 0) or (change.high or 0) < 0):
+            changes["widens" if widens else "narrows"].append(
+                f"{RATES[key].label} (from {decimal(gaps[old].value)} to "
+                f"{decimal(gaps[new].value)})"
+            )
+    if claims := [f"{verb} the gap in {listed(own)}" for verb, own in changes.items() if own]:
+        return f"Between the groups of {column}, {quoted(new)} {', and '.join(claims)}.", bool(
+            changes["widens"]
+        )
+    if not section.gaps:
+        return "", False
+    return (
+        f"{quoted(new)} is not shown to widen, or narrow, any gap between the groups of {column}.",
+        False,
+    )
 
 
 def periods(
@@ -113,7 +141,7 @@ def periods(
 
 
 def _shift(shifted: list[doc.Period], section: doc.Periods, comparison: doc.Comparison) -> str:
-    overall, name = comparison.data.prevalence, comparison.reference
+    overall, name = comparison.data.prevalence or 0, comparison.reference
     period = max(shifted, key=lambda each: abs(each.prevalence - overall))
     shift = (
         f"True cases are {percent(period.prevalence)} of the rows in {quoted(period.label)}, "

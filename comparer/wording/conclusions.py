@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from comparer.document import types as doc
+from comparer.measure.plan import Plan
 from comparer.phrasing import count, counted, decimal, exact, names, percent, quoted
 
 
@@ -53,17 +54,29 @@ def calibration(section: doc.Calibration) -> doc.Calibration:
             f"The scores of {names(list(section.models))} are not shown to be miscalibrated."
         )
         return replace(section, conclusion=conclusion)
-    first = section.models[off[0]]
-    at = first.worst_bin or 0
+    examples = [_worst_bin(name, section.models[name]) for name in off[:2]]
     return replace(
         section,
-        conclusion=f"The scores of {names(off)} should not be read as probabilities: where "
-        f"{quoted(off[0])} says {decimal(first.predicted[at])}, {percent(first.observed[at])} of "
-        "the rows are true cases. This has no bearing on the ranking.",
+        conclusion=f"The scores of {names(off)} should not be read as probabilities: "
+        f"{'; '.join(examples)}. This has no bearing on the ranking.",
     )
 
 
-def cost(section: doc.Cost, comparison: doc.Comparison, costs: tuple[float, float]) -> doc.Cost:
+def _worst_bin(name: str, scores: doc.Calibrated) -> str:
+    at = scores.worst_bin or 0
+    return (
+        f"where {quoted(name)} says {decimal(scores.predicted[at])}, "
+        f"{percent(scores.observed[at])} of the rows are true cases"
+    )
+
+
+def prices(plan: Plan) -> str:
+    false_alert, miss = plan.settings.cost or (1, 1)
+    miss_costs = f"its {quoted(miss)}" if isinstance(miss, str) else exact(miss)
+    return f"A false alert costs {exact(false_alert)} and a miss {miss_costs}."
+
+
+def cost(section: doc.Cost, comparison: doc.Comparison, plan: Plan) -> doc.Cost:
     lowest, name = min(
         (model.metrics["expected_cost"].value or 0, model.name) for model in comparison.models
     )
@@ -71,7 +84,7 @@ def cost(section: doc.Cost, comparison: doc.Comparison, costs: tuple[float, floa
     verdict = "has the lowest estimate" if beats_no_model else "is no cheaper than no model"
     return replace(
         section,
-        conclusion=f"A false alert costs {exact(costs[0])} and a miss {exact(costs[1])}. "
+        conclusion=f"{prices(plan)} "
         f"{quoted(name)} {verdict}, at {decimal(lowest)} a row. Flagging nothing costs "
         f"{decimal(section.flag_none)}, and flagging everything {decimal(section.flag_all)}.",
     )

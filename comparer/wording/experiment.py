@@ -1,5 +1,7 @@
 """What page one adds when the verdict is over several runs, folds or tasks."""
 
+import numpy as np
+
 from comparer.decide.judging import Review
 from comparer.document import types as doc
 from comparer.phrasing import counted, decimal, percent, quoted, signed
@@ -7,9 +9,14 @@ from comparer.phrasing import counted, decimal, percent, quoted, signed
 
 def experiment(review: Review, comparison: doc.Comparison) -> str | None:
     sentences = [*_runs(review), *_folds(review), *_tasks(comparison)]
-    if sentences and review.plan.point.is_named and not review.plan.point.promises:
-        owner = "run" if not comparison.tasks else "run and task"
-        sentences.append(f"A threshold belongs to a single {owner}, so none is given for the mean.")
+    if sentences and review.plan.point.has_threshold and not review.plan.point.promises:
+        owners = {
+            "run": max(map(len, review.study.runs.values())) > 1,
+            "fold": review.measurement.fold_overlap is not None,
+            "task": bool(comparison.tasks),
+        }
+        owner = " and ".join(noun for noun, applies in owners.items() if applies)
+        sentences.append(f"Each {owner} has a threshold of its own, and the mean has none.")
     return " ".join(sentences)
 
 
@@ -21,6 +28,9 @@ def _runs(review: Review) -> list[str]:
     spans = []
     for model in pair:
         values = review.overall.of(model, review.plan.decider).by_repeat[:, 0]
+        if np.isnan(values).any():
+            spans.append(f"a run of {quoted(model)} has no value")
+            continue
         spans.append(
             f"the {len(values)} runs of {quoted(model)} score {decimal(values.min())} to "
             f"{decimal(values.max())}"

@@ -138,6 +138,15 @@ SENTENCES: dict[str, Callable[..., str]] = {
     "possible_weight": lambda column: (
         f"{quoted(column)} looks like a sampling weight, but is unused. Pass it as --weight."
     ),
+    "weight_like_money": lambda column: (
+        f"{quoted(column)} is taken for the number of rows that each row stands for. If it is what "
+        "a case is worth, pass it as --value instead."
+    ),
+    "few_cases_carry_gain": lambda model, cases, share: (
+        f"{'All' if share >= 1 else percent(round(share, 2))} of the gain in value of "
+        f"{quoted(model)} comes from "
+        f"{counted(cases, 'large case')}. The next such case may go the other way."
+    ),
     "folds_pooled": lambda column: (
         f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
         "scores. That finds false wins more often than promised. Pass it as --fold."
@@ -163,7 +172,7 @@ SENTENCES: dict[str, Callable[..., str]] = {
         "A threshold found on this data needs confirming on fresh data before it is deployed."
     ),
     "seed_sensitive": lambda model, outcomes: (
-        f"The outcome for {quoted(model)} is so close that another seed could make it "
+        f"The outcome for {quoted(model)} is so close that another --seed could make it "
         f"{' or '.join(map(outcome_word, outcomes))}. More --resamples would steady it; more data "
         "would settle it."
     ),

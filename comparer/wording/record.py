@@ -43,7 +43,8 @@ def _must_stay_true(comparison: doc.Comparison) -> list[str]:
     return [
         *conditions,
         "Cases are defined and labelled as they were here, whichever model flags them.",
-        "These rows had no part in training or choosing the candidates. If they had, the gain is "
+        "No row had a part in training the model that scored it, or in choosing the candidates. If "
+        "it had, the gain is "
         "overstated.",
     ]
 

@@ -9,18 +9,21 @@ from comparer.phrasing import (
     count,
     counted,
     decimal,
-    exact,
     names,
     outcome_word,
     percent,
     quoted,
     whole,
 )
+from comparer.sections.models import total_value
+from comparer.wording.conclusions import prices
 from comparer.wording.experiment import experiment
 from comparer.wording.gate import loosest_guard
 from comparer.wording.labels import possible_loss
 from comparer.wording.verdict import threshold_of
 from comparer.wording.workload import roc_auc_dissent
+
+FEWEST_ALERTS_FOR_A_RATE = 30
 
 
 @dataclass(frozen=True)
@@ -60,10 +63,17 @@ def _in_cases(
         workload = sections.workload
         return _illustration(review, workload, new.name, old.name) if workload else None
     ours, theirs = _Side.of(new, new.confusion), _Side.of(old, old.confusion)
-    opening = _counts(review, ours, theirs, candidate.cases_found)
+    opening = _counts(
+        review, ours, theirs, candidate.cases_found, _money(review, candidate, new, old)
+    )
     if not review.study.is_one_ranking:
         opening = f"On average over the runs: {opening[0].lower()}{opening[1:]}"
-    sentences = [opening, _hit_rate(review, ours, theirs), _costs(review, new, old)]
+    sentences = [
+        opening,
+        _hit_rate(review, ours, theirs),
+        _costs(review, new, old),
+        _span(review, sections),
+    ]
     if new.matching_threshold and theirs.found:
         needed = counted(new.matching_threshold.alerts or 0, "alert")
         sentences.append(f"To find as many as {theirs.name}, {ours.name} needs {needed}.")
@@ -83,25 +93,26 @@ def _illustration(review: Review, workload: doc.Workload, new: str, old: str) ->
     )
 
 
-def _counts(review: Review, new: _Side, old: _Side, gain: doc.Estimate) -> str:
-    """Opens with whatever is the same for both models."""
+def _counts(review: Review, new: _Side, old: _Side, gain: doc.Estimate, money: str) -> str:
+    """Opens with whatever is the same for both models. Money comes before cases."""
     point, scope = review.plan.point, review.measurement.only_fold.scope
     finds = (
-        f"{new.name} finds {counted(new.found, 'true case')} and {old.name} finds "
+        f"{money}{new.name} finds {counted(new.found, 'true case')} and {old.name} finds "
         f"{count(old.found)}: {_gain(gain, review.plan.settings.confidence)}."
     )
     each_own = (
-        f"{new.name} raises {counted(new.alerts, 'alert')} and finds "
+        f"{money}{new.name} raises {counted(new.alerts, 'alert')} and finds "
         f"{counted(new.found, 'true case')}; {old.name} raises {count(old.alerts)} and finds "
         f"{count(old.found)}."
     )
     if point.terms.holds == "alerts":
-        return f"In the same {counted(new.alerts, 'review')}, {finds}"
+        each = f", {point.where.removeprefix('in ')}" if point.queue else ""
+        return f"In the same {counted(new.alerts, 'review')}{each}, {finds}"
     if point.terms.holds == "false alerts":
         allowed = point.terms.limit * (scope.population - scope.cases)
         allowed = math.floor(allowed + 1e-9) if allowed >= 1 else allowed
         return f"Within the same allowance of {counted(allowed, 'false alert')}, {finds}"
-    if point.terms.holds == "cases" and count(new.found) == count(old.found):
+    if point.terms.holds == "cases" and count(new.found) == count(old.found) and not money:
         return (
             f"To find {count(new.found)} of the {count(scope.cases)} true cases, {new.name} raises "
             f"{counted(new.alerts, 'alert')} and {old.name} raises {count(old.alerts)}."
@@ -109,14 +120,45 @@ def _counts(review: Review, new: _Side, old: _Side, gain: doc.Estimate) -> str:
     return f"{point.where[0].upper()}{point.where[1:]}, {each_own}"
 
 
+def _money(review: Review, candidate: doc.Candidate, new: doc.Model, old: doc.Model) -> str:
+    if not (gain := candidate.value_found):
+        return ""
+    total = total_value(review.overall) or 0
+    ours, theirs = (
+        count(total * (model.metrics["value_found"].value or 0)) for model in (new, old)
+    )
+    return (
+        f"{quoted(new.name)} finds true cases worth {ours} in "
+        f"{quoted(review.plan.settings.value or '')}, and "
+        f"{quoted(old.name)} {theirs}: {_gain(gain, review.plan.settings.confidence)}. By number, "
+    )
+
+
+def _span(review: Review, sections: doc.Sections) -> str | None:
+    """What a budget covers, where a reader could mistake it."""
+    if queues := sections.queues:
+        whole = f", {queues.worked_whole:,} of them small enough to be worked whole" * bool(
+            queues.worked_whole
+        )
+        return (
+            f"That covers {counted(queues.count, queues.noun)}{whole}. There is no one threshold: "
+            f"rank the rows of each {queues.noun}, and work the top ones."
+        )
+    if sections.periods and review.plan.point.counts_rows:
+        return (
+            f"The budget covers all {counted(review.overall.period_count, 'period')} together, not "
+            "each one (--per)."
+        )
+    return None
+
+
 def _costs(review: Review, new: doc.Model, old: doc.Model) -> str | None:
     ours, theirs = new.metrics.expected_cost, old.metrics.expected_cost
     if not (ours and theirs):
         return None
-    false_alert, miss = map(exact, review.plan.point.terms.costs)
     costs = [decimal(1000 * (each.value or 0), 1) for each in (ours, theirs)]
     return (
-        f"A false alert costs {false_alert} and a miss {miss}. On 1,000 new rows, the errors of "
+        f"{prices(review.plan)} On 1,000 new rows, the errors of "
         f"{quoted(new.name)} would cost {costs[0]}, and those of {quoted(old.name)} {costs[1]}."
     )
 
@@ -133,7 +175,7 @@ def _gain(cases: doc.Estimate, confidence: float) -> str:
 
 
 def _hit_rate(review: Review, new: _Side, old: _Side) -> str | None:
-    if not (new.alerts and old.alerts):
+    if min(new.alerts, old.alerts) < FEWEST_ALERTS_FOR_A_RATE:
         return None
     rates = [new.found / new.alerts, old.found / old.alerts, review.overall.prevalence]
     # Enough alerts that no rate is rounded to a false none or all.

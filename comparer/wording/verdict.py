@@ -56,7 +56,10 @@ def headline(review: Review, recommended: doc.Model, is_new_threshold: bool) -> 
 
 
 def _deployment(review: Review, model: doc.Model, is_new: bool) -> str:
-    if not (review.plan.point.is_named and review.study.is_one_ranking):
+    point = review.plan.point
+    if point.queue:
+        return f", working {point.where.removeprefix('in ')}"
+    if not (point.has_threshold and review.study.is_one_ranking):
         return ""
     if not model.rounded_threshold:
         return ", flagging nothing"
@@ -67,10 +70,6 @@ def _deployment(review: Review, model: doc.Model, is_new: bool) -> str:
 def threshold_of(model: doc.Model) -> str:
     value = model.rounded_threshold and exact(model.rounded_threshold.value)
     return f"{value} or lower" if model.lower_is_positive else f"{value}"
-
-
-def why(plan: Plan) -> str:
-    return "it was named with --decide-on" if plan.settings.decide_on else plan.point.why
 
 
 def scope(review: Review) -> str:
@@ -100,6 +99,8 @@ def explanation(review: Review, judgement: Judgement) -> str:
             f"({percent(plan.settings.confidence)} range {signed(gap.low)} to {signed(gap.high)}).",
             *_meaning(review, judgement),
         ]
+        if plan.decider.source == "matched":
+            sentences.insert(1, "There, each list is worked only down to its last case needed.")
     if overruled := _overruling(judgement, plan):
         sentences.append(overruled)
     return " ".join(sentences)
@@ -150,15 +151,23 @@ def too_little(lacking: Support, review: Review) -> str:
     if lacking.units < FEWEST_UNITS:
         verb = "is" if lacking.units == 1 else "are"
         return f"there {verb} only {counted(lacking.units, unit)}, and it takes {FEWEST_UNITS}"
+    by = " by their amounts" * (
+        review.plan.decider.amount in review.overall.parts[0].sample.amounts
+    )
     return (
-        f"a few of the {counted(lacking.units, unit)} outweigh the rest: they count as "
+        f"a few of the {counted(lacking.units, unit)} outweigh the rest{by * lacking.positive}: "
+        "they count as "
         f"{math.floor(10 * lacking.effective) / 10:g}, and it takes {FEWEST_EFFECTIVE_UNITS}"
     )
 
 
 def _advice(advice: Advice, review: Review) -> list[str]:
     plan = review.plan
-    nouns = {"runs": "runs of each model", "clusters": "clusters with true cases"}
+    nouns = {
+        "periods": "periods" if plan.settings.period else f"{plan.point.queue}s",
+        "runs": "runs of each model",
+        "clusters": "clusters with true cases",
+    }
     needed = listed([f"{need.needed:,} {nouns.get(need.what, need.what)}" for need in advice.needs])
     present = listed([f"{need.present:,}" for need in advice.needs])
     if advice.settles:
@@ -172,7 +181,11 @@ def _advice(advice: Advice, review: Review) -> list[str]:
             f"what would settle it; about {needed} "
             "would halve the range."
         ]
-    if plan.point.counts_rows and any(need.what != "runs" for need in advice.needs):
+    if (
+        plan.point.counts_rows
+        and not plan.point.queue
+        and any(need.what != "runs" for need in advice.needs)
+    ):
         scope = review.measurement.folds[0].scope
         share = percent(plan.point.workload(scope) / scope.population)
         sentences.append(f"The budget must grow with the data, and stay {share} of the rows.")

@@ -18,7 +18,10 @@ def workload(section: doc.Workload, review: Review, comparison: doc.Comparison) 
     disagreement = roc_auc_dissent(review, comparison)
     if disagreement:
         below = 1 - central_workload(review) / comparison.data.population
-        outweighs = f", so the lower {percent(below)} of the list outweighs the top" * (below > 0.5)
+        outweighs = (
+            f", so the lower {percent(min(round(below, 3), 0.999))} of the list outweighs the top"
+            * (below > 0.5)
+        )
         disagreement += f" It averages the lead over all workloads alike{outweighs}."
     return replace(section, leads=leads, disagreement=disagreement)
 

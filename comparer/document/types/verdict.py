@@ -1,10 +1,6 @@
-"""The result as data. Every format is written from it, and the JSON and its schema mirror it.
+"""The verdict, and all that it rests on."""
 
-Stored results must keep opening: add fields with defaults, and change nothing else without
-raising SCHEMA and migrating in `load.py`. In sentences, users' text stands between backticks.
-"""
-
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 SCHEMA = 1
@@ -83,7 +79,8 @@ class Data:
 
     rows: int
     positives: int
-    prevalence: float
+    prevalence: float | None
+    """Null where only the flagged rows have labels. `positives` is then those that are known."""
     population: float
     restated_prevalence: float | None
     units: int
@@ -92,6 +89,12 @@ class Data:
     dropped: list[Dropped]
     clustered: bool = False
     weighted: bool = False
+    labelled: int | None = None
+    """How many rows have labels, if not all do."""
+    unpaired: bool = False
+    """Whether each model had rows of its own."""
+    value: float | None = None
+    """What all the true cases are worth."""
 
 
 @dataclass(frozen=True)
@@ -218,6 +221,8 @@ class Candidate:
     dissent: str | None = None
     """Why DeLong's test or the plain interval says otherwise than the outcome, if either does."""
     runs_needed: int | None = None
+    value_found: Estimate | None = None
+    """The value found at the operating point, beyond the reference's."""
 
 
 @dataclass(frozen=True)
@@ -240,6 +245,8 @@ class Rule:
     traits: dict[str, Traits] = field(default_factory=dict)
     """By metric."""
     guard_margin: float | None = None
+    vocabulary: dict[str, str] = field(default_factory=dict)
+    """The audience's phrases for ours, which the sentences already use."""
     scope: str = ""
     """What the verdict is about: these fitted models, or the way that they are trained."""
 
@@ -298,229 +305,3 @@ class Comparison:
     settings: list[Setting]
     tasks: list[Task] = field(default_factory=list, kw_only=True)
     """In the order of the input. Empty unless there are several."""
-
-
-@dataclass(frozen=True)
-class Curve:
-    """Thinned for drawing."""
-
-    fpr: list[float]
-    recall: list[float]
-    precision: list[float]
-
-
-@dataclass(frozen=True)
-class Curves:
-    conclusion: str
-    fpr_interval: list[float]
-    models: dict[str, Curve]
-
-
-@dataclass(frozen=True)
-class Lead:
-    """How many more cases a candidate finds than the reference, at each workload."""
-
-    shape: Literal["ahead", "behind", "crosses", "no_difference_shown"]
-    crossovers: list[float]
-    conclusion: str
-    cases: list[Estimate]
-
-
-@dataclass(frozen=True)
-class Workload:
-    workloads: list[float]
-    found: dict[str, list[float]]
-    leads: dict[str, Lead]
-    disagreement: str | None
-
-
-@dataclass(frozen=True)
-class Stops:
-    """One model's cut at each of the explorer's workloads."""
-
-    threshold: list[Score]
-    tp: list[float]
-    fp: list[float]
-
-
-@dataclass(frozen=True)
-class Explorer:
-    workloads: list[float]
-    start: int
-    nearby: list[int]
-    models: dict[str, Stops]
-
-
-@dataclass(frozen=True)
-class Overlap:
-    both: float
-    only_candidate: float
-    only_reference: float
-    neither: float
-
-
-@dataclass(frozen=True)
-class Changes:
-    conclusion: str
-    overlaps: dict[str, Overlap]
-
-
-@dataclass(frozen=True)
-class Slice:
-    value: str
-    rows: int
-    positives: int
-    prevalence: float
-    judged: bool
-    differences: dict[str, dict[str, Difference]]
-    """By candidate, then by metric."""
-    worse: dict[str, list[str]]
-    """By candidate: the metrics shown worse."""
-
-
-@dataclass(frozen=True)
-class Slices:
-    column: str
-    is_guard: bool
-    conclusion: str
-    metrics: list[str]
-    slices: list[Slice]
-    labels: dict[str, str] = field(default_factory=dict)
-    """A short name for each of `metrics`."""
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Period:
-    label: str
-    rows: int
-    positives: int
-    prevalence: float
-    judged: bool
-    average_precision: dict[str, float | None]
-    restated_average_precision: dict[str, float | None]
-    roc_auc: dict[str, float | None]
-    differences: dict[str, Difference]
-    """By candidate, in restated average precision."""
-    compared: dict[str, dict[str, Difference]] = field(default_factory=dict)
-    """By candidate, then by each of the section's `metrics`, as in a slice."""
-    worse: dict[str, list[str]] = field(default_factory=dict)
-    prevalence_shifts: bool = False
-    """Whether its prevalence is far from the overall one, and beyond chance."""
-
-
-@dataclass(frozen=True)
-class Periods:
-    column: str
-    conclusion: str
-    common_prevalence: float
-    periods: list[Period]
-    metrics: list[str] = field(default_factory=list)
-    labels: dict[str, str] = field(default_factory=dict)
-    caption: str = ""
-    """For the table of `compared`."""
-
-
-@dataclass(frozen=True)
-class Calibrated:
-    brier: Area
-    log_loss: Area
-    miscalibrated: bool
-    mean_score: float
-    predicted: list[float]
-    observed: list[float]
-    differences: dict[str, Difference]
-    worst_bin: int | None = None
-    """The one furthest beyond chance."""
-
-
-@dataclass(frozen=True)
-class Calibration:
-    conclusion: str
-    models: dict[str, Calibrated]
-
-
-@dataclass(frozen=True)
-class Distribution:
-    edges: list[float]
-    positives: list[float]
-    negatives: list[float]
-    median_positive: Score
-    median_negative: Score
-
-
-@dataclass(frozen=True)
-class Distributions:
-    conclusion: str
-    models: dict[str, Distribution]
-
-
-@dataclass(frozen=True)
-class DecisionCurve:
-    risks: list[float]
-    flag_all: list[float]
-    net_benefit: dict[str, list[float]]
-
-
-@dataclass(frozen=True)
-class Cost:
-    conclusion: str
-    flag_all: float
-    flag_none: float
-    break_even_risk: float
-    decision_curve: DecisionCurve | None
-
-
-@dataclass(frozen=True)
-class Restated:
-    conclusion: str
-    measured: dict[str, Metrics]
-
-
-@dataclass(frozen=True)
-class Record:
-    title: str
-    declared: dict[str, str]
-    undeclared: list[str]
-    must_stay_true: list[str]
-    command: str | None
-    created: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sections:
-    """Those that describe one ranking are null over several runs, folds or tasks."""
-
-    curves: Curves | None = None
-    workload: Workload | None = None
-    explorer: Explorer | None = None
-    changes: Changes | None = None
-    slices: list[Slices]
-    periods: Periods | None
-    calibration: Calibration | None = None
-    distributions: Distributions | None = None
-    cost: Cost | None = None
-    restated: Restated | None = None
-    record: Record
-
-
-@dataclass(frozen=True)
-class Report(Comparison):
-    """The result of comparing binary classifiers with comparer."""
-
-    summary: list[str]
-    sections: Sections
-
-
-def as_json(report: Report) -> dict[str, Any]:
-    plain: dict[str, Any] = _plain(report)
-    return plain
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    if isinstance(value, dict) or is_dataclass(value):
-        members = value if isinstance(value, dict) else vars(value)
-        return {key: _plain(each) for key, each in members.items()}
-    return value
