@@ -19,7 +19,7 @@ POWER = 0.8
 LARGEST_GROWTH = 100
 HALVING_GROWTH = 4
 
-Lack = Literal["true cases", "clusters", "periods", "runs"]
+Lack = Literal["true cases", "clusters", "periods", "runs", "labelled rows"]
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,8 @@ def _split(growth: float, variance: Variance, overall: Values) -> tuple[float, f
 def _scarce_data(variance: Variance, overall: Values) -> tuple[Lack, int]:
     if variance.periods > variance.resampled:
         return "periods", overall.period_count
+    if overall.study.audited:
+        return "labelled rows", len(overall.parts[0].sample.positive)
     if overall.study.clustered:
         return "clusters", overall.support(positive=True).units
     return "true cases", overall.study.positives

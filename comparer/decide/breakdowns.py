@@ -98,7 +98,7 @@ def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
     """Precision alone would pass a model that stops flagging a slice, so recall comes with it."""
     if plan.decider.source in ("curve", "priced"):
         return [plan.decider]
-    return _distinct([RECALL, PRECISION] + [plan.decider] * (plan.decider.source != "matched"))
+    return _distinct([plan.recall, PRECISION] + [plan.decider] * (plan.decider.source != "matched"))
 
 
 def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
@@ -106,15 +106,16 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
     values = Values(overall.measurement, group.subset, resampled=False)
     found_in_use = values.cases_found(study.reference)
     cut_tells = found_in_use >= FEWEST_UNITS
-    metrics = _distinct([*metrics_at_overall_cut(plan), RECALL])
+    metrics = _distinct([*metrics_at_overall_cut(plan), plan.recall])
     tests = {metric.key: cut_tells or metric.source in ("curve", "priced") for metric in metrics}
     # Recall can be lost wherever there is any.
-    tests[RECALL.key] = found_in_use > 0
+    tests[plan.recall.key] = found_in_use > 0
     subsets = dict.fromkeys(tests, group.subset)
 
     has_negatives = values.support(positive=False).is_enough
     ranking_is_judged = plan.decider.source == "curve" and has_negatives
-    if not cut_tells and not ranking_is_judged and values.support(positive=True).is_enough:
+    can_rank = plan.supports(RANKING) and values.support(positive=True).is_enough
+    if can_rank and not (cut_tells or ranking_is_judged):
         metrics, tests[RANKING.key] = _distinct([*metrics, RANKING]), True
         subsets[RANKING.key] = (
             group.subset if has_negatives else _against_all_negatives(group.subset)

@@ -48,7 +48,11 @@ class Evidence:
 
     @property
     def gain(self) -> float:
-        return self.interval.value * self.check.metric.direction
+        """Where missing labels leave it open, in the best case."""
+        return max(
+            each.value * self.check.metric.direction
+            for each in self.interval.extremes or [self.interval]
+        )
 
     @property
     def least_gain(self) -> float:
@@ -119,6 +123,7 @@ def weigh(
             if values is overall or (check.tests_something and not lacking[place]):
                 interval = values.difference(check.candidate, reference, check.metric, widening)
             else:
-                interval = Interval(new - old)
+                is_open = any(part.fold.cases.labelled is not None for part in values.parts)
+                interval = Interval(math.nan if is_open else new - old)
             found[place] = Evidence(check, interval, new, old, lacking[place])
     return [found[place] for place in range(len(checks))]

@@ -12,6 +12,7 @@ from comparer.decide.judging import Review
 from comparer.inputs.vocabulary import has_word
 from comparer.measure.measurement import is_averaged
 from comparer.measure.metrics import METRICS
+from comparer.measure.scarce_labels import open_rows
 from comparer.stats.ranking import Ranking
 
 ROC_AUC, AVERAGE_PRECISION = METRICS["roc_auc"], METRICS["average_precision"]
@@ -22,11 +23,12 @@ def data_findings(review: Review) -> Iterator[Finding]:
     study = review.study
     if other := likelier_reference(study, review.plan.settings):
         yield Finding("reference_in_doubt", {"first": study.reference, "other": other})
-    if study.is_one_ranking:
+    yield from _scarce_labels(review)
+    if review.measurement.has_curves:
         yield from _selective_labels(review)
     for look in (_odd_scores, _twins, _dropped, _overlooked):
         yield from look(review)
-    if study.is_one_ranking:
+    if review.measurement.has_curves:
         yield from _chance_level(review)
     if left_out := [task.name for task in study.tasks if not is_averaged(task, study)]:
         yield Finding("tasks_left_out", {"tasks": left_out})
@@ -34,12 +36,36 @@ def data_findings(review: Review) -> Iterator[Finding]:
         yield Finding("weights_rescaled", level="note")
 
 
+def _scarce_labels(review: Review) -> Iterator[Finding]:
+    study, plan, cases = review.study, review.plan, review.study.folds[0].cases
+    if cases.labelled is not None:
+        facts = {"labelled": int(cases.labelled.sum())}
+        yield (
+            Finding("audited", facts | {"rows": study.rows})
+            if study.audited
+            else Finding("flagged_labels_only", facts)
+        )
+    if plan.flagged_labels_only:
+        rows = len(open_rows(review.measurement.only_fold, tuple(study.runs)))
+        yield from [
+            Finding("labels_lacking", {"rows": rows, "plan": plan, "inputs": study.origin.inputs})
+        ] * bool(rows)
+    if plan.common_prevalence:
+        rates = {
+            m: review.measurement.only_run(m).curve.scope.as_measured().prevalence
+            for m in study.runs
+        }
+        yield Finding("arms_differ", {"prevalences": rates, "common": plan.common_prevalence})
+
+
 def _odd_scores(review: Review) -> Iterator[Finding]:
     def areas(model: str) -> Floats:
         return review.overall.of(model, ROC_AUC).by_repeat[:, 0]
 
     def levels(model: str) -> int:
-        by_run = zip(*(fold.runs[model] for fold in review.measurement.folds), strict=True)
+        by_run = zip(
+            *(part.fold.runs[model] for part in review.overall.parts_of(model)), strict=True
+        )
         return int(min(max(each.ranking.levels for each in run) for run in by_run))
 
     is_by_fold = review.measurement.fold_overlap is not None
@@ -108,7 +134,8 @@ def _chance_level(review: Review) -> Iterator[Finding]:
 
 def _selective_labels(review: Review) -> Iterator[Finding]:
     study, measurement = review.study, review.measurement
-    if share := _cliff(measurement.only_run(study.reference).ranking):
+    is_audit = measurement.only_fold.scope.sample.weights is not None
+    if not is_audit and (share := _cliff(measurement.only_run(study.reference).ranking)):
         yield Finding("selective_labels", {"model": study.reference, "cliff": share})
     follows = {
         model: _labelling_auc(measurement.only_run(model).ranking, unlabelled)
@@ -119,17 +146,20 @@ def _selective_labels(review: Review) -> Iterator[Finding]:
 
 
 def _cliff(ranking: Ranking) -> float | None:
-    """The share of the list at which the cases end, if they stop instead of thinning out."""
+    """The share of the list at which cases all but end, if they stop instead of thinning out."""
     depths = np.flatnonzero(ranking.positive) + 1
-    batch = max(8, len(depths) // 20)
-    if len(depths) <= 3 * batch:
+    batch = max(12, len(depths) // 10)
+    if len(depths) <= 3 * batch or ranking.levels < len(ranking.order) / 20:
         return None
-    earlier, late, last = depths[[-1 - 2 * batch, -1 - batch, -1]]
-    share = float(last / len(ranking.order))
-    not_thinning = last - late < 3 * (late - earlier) and last < 1.5 * late
-    # A near-perfect model also stops abruptly, but with no negatives among its last cases.
-    among_negatives = last - earlier > 4 * batch
-    return share if share < 0.5 and not_thinning and among_negatives else None
+    edges = depths[batch:]
+    spans = edges - depths[:-batch]
+    # As many rows below each case as the last batch took above it.
+    below = np.searchsorted(depths, edges + spans, "right") - np.arange(batch + 1, len(depths) + 1)
+    stops = below <= batch / 8
+    # Cases also thin out fast where batches span much of the list, or hold hardly any negatives.
+    is_sharp = (spans < 0.4 * edges) & (spans > 2.5 * batch) & (edges < len(ranking.order) / 2)
+    found = edges[stops & is_sharp]
+    return float(found[0] / len(ranking.order)) if len(found) else None
 
 
 def _labelling_auc(ranking: Ranking, unlabelled: Floats) -> float:

@@ -38,8 +38,9 @@ def check_reference(study: Study, settings: Settings) -> None:
 
 
 def check_review(review: Review) -> None:
-    _check_pairing(review)
-    _check_direction(review)
+    if not review.plan.flagged_labels_only:
+        _check_pairing(review)
+        _check_direction(review)
     _check_clusters(review)
 
 
@@ -92,9 +93,8 @@ def _check_clusters(review: Review) -> None:
                 )
                 raise ComparerError(
                     f"The column {column!r} repeats. {name!r} is {outcome_word(alone.outcome)} if "
-                    f"the rows are independent, but {change} if those that share a value "
-                    "are alike. "
-                    f"Pass --cluster {column}, or --cluster none."
+                    f"the rows are independent, but {change} if those that share a value are "
+                    f"alike. Pass --cluster {column}, or --cluster none."
                 )
 
 

@@ -151,23 +151,27 @@ class Review:
             [] if flags_alike else [self._inform(candidate, metric) for metric in plan.promises]
         )
         unshown_promises = [each for each in promises if not each.shown_within_margin]
-        follows_ranks = plan.decider.source in ("curve", "matched")
         facts = rules.Facts(
             deciding.least_gain,
             deciding.most_gain,
             check.margin,
             enough_data=deciding.judged,
             ranks_alike=flags_alike
-            or (follows_ranks and candidate in self.measurement.ranks_alike),
+            or (plan.decider.follows_ranks and candidate in self.measurement.ranks_alike),
             guard_is_worse=any(guard.shown_worse for guard in guards),
             guard_is_unshown=bool(unshown_guards) and not flags_alike,
             promise_is_unshown=bool(unshown_promises),
             promise_may_gain=any(each.most_gain >= each.check.margin for each in promises),
         )
-        other_outcomes = set()
-        for ends in deciding.interval.other_seeds:
+
+        def outcome_at(*ends: float) -> Outcome:
             low, high = upwards(plan.decider, *ends)
-            other_outcomes.add(rules.outcome(replace(facts, low=low, high=high)))
+            return rules.outcome(replace(facts, low=low, high=high))
+
+        extremes = deciding.interval.extremes
+        if len({outcome_at(each.low, each.high) for each in extremes}) > 1:
+            facts = replace(facts, enough_data=False)
+        other_outcomes = {outcome_at(*ends) for ends in deciding.interval.other_seeds}
         is_open = rules.own_outcome(facts) == rules.outcome(facts) == "inconclusive"
         return Judgement(
             candidate,

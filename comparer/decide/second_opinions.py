@@ -7,7 +7,8 @@ from typing import Literal
 from comparer.decide.checks import upwards
 from comparer.decide.judging import Judgement, Review
 from comparer.decide.rules import own_outcome
-from comparer.stats.delong import delong, placements
+from comparer.measure.folds import SweptRun
+from comparer.stats.delong import delong, mean_and_variance, placements, unpaired_delong
 
 Cause = Literal[
     "other metric", "too few", "margin", "repeats", "periods", "candidates", "unseen case", "skew"
@@ -31,7 +32,8 @@ def delong_obstacles(review: Review) -> list[str]:
     obstacles = {
         "clustered": study.clustered,
         "weighted": weighted,
-        "averaged": not study.is_one_ranking,
+        "averaged": not (study.is_one_ranking or study.unpaired),
+        "partly labelled": study.folds[0].cases.labelled is not None,
     }
     return [name for name, applies in obstacles.items() if applies]
 
@@ -41,6 +43,12 @@ def delong_tests(review: Review) -> dict[str, tuple[float, float]]:
     if delong_obstacles(review):
         return {}
     measurement = review.measurement
+    if review.study.unpaired:
+        arms = {model: _area(measurement.only_run(model)) for model in review.study.runs}
+        return {
+            m: unpaired_delong(arms[m], arms[review.study.reference])
+            for m in review.study.candidates
+        }
     sample = measurement.only_fold.scope.sample
     theirs = placements(sample, measurement.only_run(review.study.reference).ranking)
     tests = {}
@@ -49,6 +57,11 @@ def delong_tests(review: Review) -> dict[str, tuple[float, float]]:
         gaps -= theirs
         tests[model] = delong(gaps, sample.positive)
     return tests
+
+
+def _area(run: SweptRun) -> tuple[float, float]:
+    sample = run.curve.scope.sample
+    return mean_and_variance(placements(sample, run.ranking), sample.positive)
 
 
 def dissent(

@@ -22,7 +22,7 @@ FEW_CASES = 3
 
 
 def verdict_findings(review: Review) -> Iterator[Finding]:
-    has_cuts = review.plan.point.has_threshold and review.study.is_one_ranking
+    has_cuts = review.measurement.has_thresholds
     if has_cuts:
         yield from _new_threshold(review)
     for name, judgement in review.judgements.items():
@@ -49,7 +49,8 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
 def _new_threshold(review: Review) -> Iterator[Finding]:
     featured, plan, reference = review.featured, review.plan, review.study.reference
     run, in_use = (review.measurement.only_run(model) for model in (featured.candidate, reference))
-    own = run.matched or run.cut
+    matched = None if plan.flagged_labels_only else run.matched
+    own = (matched or run.cut).on_all_rows
     if featured.outcome == "worse" or not own.depth:
         return
     sign = plan.sign(featured.candidate)
@@ -59,18 +60,20 @@ def _new_threshold(review: Review) -> Iterator[Finding]:
         "threshold": sign * printed_threshold(own),
         "alerts": own.alerts_in_whole,
     }
-    if run.matched:
-        if any(guard.check.subset is review.overall.subset for guard in featured.failed_guards):
+    if run.cut.on_all_rows.stated is not None:
+        if matched and any(
+            guard.check.subset is review.overall.subset for guard in featured.failed_guards
+        ):
             tried = {
                 "tried": sign * printed_threshold(run.cut),
-                "tried_alerts": run.cut.alerts_in_whole,
+                "tried_alerts": run.cut.on_all_rows.alerts_in_whole,
             }
             yield Finding(NEW_THRESHOLD, facts | tried | {"is_stated": True})
         return
     if in_use.cut.depth:
         theirs = plan.sign(reference) * printed_threshold(in_use.cut)
-        depth = np.array([run.ranking.depth_of(sign * theirs)])
-        alerts = float(alerts_within(own.counts.scope, run.ranking, depth)[0])
+        depth = np.array([own.ranking.depth_of(sign * theirs)])
+        alerts = float(alerts_within(own.counts.scope, own.ranking, depth)[0])
         if not 1 / TOLERATED_DRIFT <= alerts / own.alerts_in_whole <= TOLERATED_DRIFT:
             tried = {"tried": theirs, "tried_alerts": alerts}
             yield Finding(NEW_THRESHOLD, facts | tried | {"is_stated": False})
@@ -90,7 +93,7 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
 
 def _awkward_cuts(review: Review) -> Iterator[Finding]:
     cuts: dict[str, Cut] = {
-        model: review.measurement.only_run(model).cut for model in review.study.runs
+        model: review.measurement.only_run(model).cut.on_all_rows for model in review.study.runs
     }
     if idle := [model for model, cut in cuts.items() if not cut.depth]:
         yield Finding("nothing_flagged", {"models": idle, "limit": review.plan.point.terms.limit})

@@ -1,9 +1,5 @@
 """Puts a review's numbers and their wording together, as the stored document."""
 
-from collections.abc import Mapping
-from dataclasses import fields
-from typing import Any
-
 from comparer.decide.checks import Evidence
 from comparer.decide.data_findings import data_findings
 from comparer.decide.judging import Judgement, Review
@@ -12,11 +8,10 @@ from comparer.decide.verdict_findings import NEW_THRESHOLD, verdict_findings
 from comparer.document import types as doc
 from comparer.measure.metrics import METRICS, SHARE
 from comparer.measure.plan import Plan
-from comparer.options.settings import OPTIONS, OUTPUT, Settings
-from comparer.phrasing import exact
 from comparer.sections import estimates, models
 from comparer.version import VERSION
 from comparer.wording import verdict
+from comparer.wording.command import settings_as_typed
 from comparer.wording.findings import finding
 from comparer.wording.gate import gate
 from comparer.wording.labels import label, watched
@@ -45,7 +40,7 @@ def build_comparison(review: Review) -> doc.Comparison:
         gate=gate(review),
         findings=list(map(finding, findings)),
         inputs=study.origin.inputs,
-        settings=_settings(review.plan.settings),
+        settings=settings_as_typed(review.plan.settings),
         tasks=models.tasks(review),
     )
 
@@ -106,38 +101,3 @@ def _guard(guard: Evidence, blocks: bool, plan: Plan) -> doc.Guard:
         message=verdict.guard_message(guard, blocks),
         task=subset.task,
     )
-
-
-def _settings(settings: Settings) -> list[doc.Setting]:
-    """Those that bear on the contents. Files are listed apart, without their folders."""
-    listed = []
-    for field in fields(settings):
-        name, value = field.name, getattr(settings, field.name)
-        is_unset = value in (None, ()) or value is False
-        if (
-            name not in OPTIONS
-            or OPTIONS[name].group == OUTPUT
-            or is_unset
-            or name in ("models", "labels")
-        ):
-            continue
-        values = _as_typed(value, OPTIONS[name].repeats)
-        if name in settings.from_config:
-            listed.append(doc.Setting(name, values, "config"))
-        else:
-            listed.append(
-                doc.Setting(name, values, "default" if value == field.default else "given")
-            )
-    return listed
-
-
-def _as_typed(value: Any, repeats: bool) -> list[str]:
-    if isinstance(value, Mapping):
-        return [f"{name}={exact(each)}" if name else exact(each) for name, each in value.items()]
-    if isinstance(value, tuple):
-        return list(value) if repeats else [":".join(map(_typed, value))]
-    return [_typed(value)]
-
-
-def _typed(value: Any) -> str:
-    return exact(value) if isinstance(value, float) else str(value)

@@ -38,6 +38,11 @@ class Cut:
             return self.stated
         return float(self.ranking.score_at(self.depth - 1)) if self.depth else np.nan
 
+    @property
+    def on_all_rows(self) -> "Cut":
+        """The same cut where its threshold was found: on all rows, with labels or without."""
+        return self
+
     @cached_property
     def alerts_in_whole(self) -> float:
         """What the threshold flags, with the whole of a tie that counts pro rata."""

@@ -57,14 +57,17 @@ def sweep_runs(
     task: str,
     plan: Plan,
     workloads: list[float],
+    found_in_use: Floats | None = None,
 ) -> dict[str, list[SweptRun]]:
+    """`found_in_use` stands in for the reference's count, where it has other rows."""
     point = plan.point
     fixed = {
         model: [point.fixed_cut(scope, ranking, model, task) for ranking in runs]
         for model, runs in rankings.items()
     }
-    in_use = [cut.counts.tp for cut in fixed[reference] if cut]
-    target = point.target(scope, np.mean(in_use, axis=0) if in_use else None)
+    if in_use := [cut.counts.tp for cut in fixed.get(reference, []) if cut]:
+        found_in_use = np.mean(in_use, axis=0)
+    target = point.target(scope, found_in_use)
     targets = [workload_target(scope, rows) for rows in workloads] + ([target] if target else [])
 
     def sweep(ranking: Ranking, fixed_cut: Cut | None) -> SweptRun:

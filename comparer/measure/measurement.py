@@ -1,30 +1,28 @@
 """A whole study, swept."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import Ints, in_threads
+from comparer.arrays import in_threads
 from comparer.errors import ComparerError
-from comparer.inputs.study.study import Cases, Fold, Groups, Study, Task
+from comparer.inputs.study.study import Fold, Study, Task
+from comparer.measure import arms, scarce_labels
 from comparer.measure.folds import SweptFold, SweptRun, chart_workloads, sweep_runs
 from comparer.measure.plan import Plan
-from comparer.measure.scope import MISS_COST, VALUE, Sampling, Scope
+from comparer.measure.scope import Scope
+from comparer.measure.scopes import scope_of, varying_groups
 from comparer.progress import SILENT, Progress
-from comparer.stats import support
 from comparer.stats.bootstrap import Bootstrap
-from comparer.stats.ranking import Ranking, Sample, rank
+from comparer.stats.ranking import Ranking, rank
 from comparer.stats.variation import Prior
 
 # These lanes give only a variance, which takes fewer than percentiles do.
 PERIOD_RESAMPLES = 384
 # Weights that average less than this cannot be counts of rows, and are taken to be relative.
 LEAST_MEAN_WEIGHT = 0.5
-TIMES, ISO_DATE = ("hour", "day", "week", "month"), re.compile(r"\d{4}-\d\d-\d\d")
-FEWEST_VARYING_QUEUES = 10
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,12 @@ class Measurement:
 
     @property
     def has_curves(self) -> bool:
-        return self.study.is_one_ranking
+        return _has_curves(self.study)
+
+    @property
+    def has_thresholds(self) -> bool:
+        """Whether each model has just one."""
+        return self.plan.point.has_threshold and (self.study.is_one_ranking or self.study.unpaired)
 
     @property
     def only_fold(self) -> SweptFold:
@@ -49,14 +52,14 @@ class Measurement:
         return fold
 
     def only_run(self, model: str) -> SweptRun:
-        (run,) = self.only_fold.runs[model]
+        (run,) = (run for fold in self.folds for run in fold.runs.get(model, []))
         return run
 
     @cached_property
     def fold_overlap(self) -> float | None:
         """A fold's rows over the rest, which its models are taken to have been trained on."""
         task = self.study.tasks[0]
-        if len(task.folds) == 1:
+        if len(task.folds) == 1 or self.study.unpaired:
             return None
         tested = float(np.mean([len(fold.cases.positive) for fold in task.folds]))
         return tested / max(task.rows - tested, tested)
@@ -73,8 +76,14 @@ class Measurement:
 
     def rank_alike(self, model: str, other: str) -> bool:
         as_many_runs = len(self.study.runs[model]) == len(self.study.runs[other])
+        # An audit's rows cannot show that the rest are in the same order too.
+        has_all_rows = not (self.study.unpaired or self.study.audited)
         pairs = self._pairs(model, other)
-        return as_many_runs and all(new.ranking.ranks_like(old.ranking) for new, old in pairs)
+        return (
+            as_many_runs
+            and has_all_rows
+            and all(new.ranking.ranks_like(old.ranking) for new, old in pairs)
+        )
 
     @cached_property
     def flags_alike(self) -> set[str]:
@@ -114,7 +123,7 @@ def measure(
     for_charts: bool = True,
 ) -> Measurement:
     """`sorted_as` is a measurement of the same scores, whose sorting is used again."""
-    plan.point.check_names(list(study.runs), [task.name for task in study.tasks])
+    plan = plan.for_study(study)
     places = [
         (task_at, fold_at, task, fold)
         for task_at, task in enumerate(study.tasks)
@@ -123,33 +132,71 @@ def measure(
     ]
     if not any(is_averaged(task, study) for _, _, task, _ in places):
         raise ComparerError("No task has two rows of each class. Check the labels.")
-    folds = [fold for *_, fold in places]
-    if sorted_as:
-        rankings = [
-            {model: [run.ranking for run in runs] for model, runs in fold.runs.items()}
-            for fold in sorted_as.folds
-        ]
-    else:
-        progress.stage("Sorting")
-        rankings = _rank_all(folds)
+    given = [fold for *_, fold in places]
+    folds = list(map(scarce_labels.audited_rows, given)) if study.audited else given
+    progress.stage("Sorting")
+    rankings = _rankings_of(sorted_as) if sorted_as else _rank_all(folds)
 
-    passes = 1 + sum(map(len, study.runs.values()))
-    progress.stage("Resampling", passes * sum(len(fold.cases.positive) for fold in folds))
-    settings, has_periods = plan.settings, _periods(folds[0].cases, plan) is not None
+    passes = [1 + sum(map(len, fold.scores.values())) for fold in folds]
+    progress.stage("Resampling", int(np.dot(passes, [len(fold.cases.positive) for fold in folds])))
+    settings, has_periods = plan.settings, varying_groups(folds[0].cases, plan) is not None
     bootstrap = Bootstrap(
         settings.resamples, settings.seed, progress, PERIOD_RESAMPLES * has_periods
     )
     weight_scale = _weight_scale(folds, plan)
-    has_charts = for_charts and study.is_one_ranking and not plan.point.queue
+    scopes = [scope_of(fold, study, plan, bootstrap, weight_scale) for fold in folds]
+    if study.unpaired:
+        plan, swept = _sweep_arms(study, plan, scopes, rankings)
+        return Measurement(study, plan, swept, weight_scale)
+
+    has_charts = for_charts and _has_curves(study) and not plan.point.queue
     swept = []
-    for (task_at, fold_at, task, fold), ranked in zip(places, rankings, strict=True):
-        scope = _scope(fold, study, plan, bootstrap, weight_scale).at_prevalence(
-            settings.prevalence
-        )
+    for (task_at, fold_at, task, _), fold, measured, ranked in zip(
+        places, folds, scopes, rankings, strict=True
+    ):
+        scope = measured.at_prevalence(plan.prevalence)
         workloads = chart_workloads(scope, plan) if has_charts else []
         runs = sweep_runs(scope, ranked, study.reference, task.name, plan, workloads)
+        if given[0].cases.labelled is not None and not plan.point.needs_labels:
+            runs = _with_cuts_from_all_rows(runs, study, plan, ranked)
         swept.append(SweptFold(task_at, fold_at, fold.cases, scope, runs, workloads))
     return Measurement(study, plan, swept, weight_scale)
+
+
+def _has_curves(study: Study) -> bool:
+    return study.is_one_ranking and study.folds[0].cases.labelled is None
+
+
+def _with_cuts_from_all_rows(
+    runs: dict[str, list[SweptRun]], study: Study, plan: Plan, ranked: dict[str, list[Ranking]]
+) -> dict[str, list[SweptRun]]:
+    (fold,) = study.folds
+    of_all_rows = _rank_all([fold])[0] if study.audited else ranked
+    cuts = scarce_labels.cuts_on_all_rows(fold, of_all_rows, study.reference, plan)
+    if study.alerts_only:
+        scarce_labels.check_lists_reach(cuts, plan)
+    return scarce_labels.with_known_cuts(runs, cuts, fold.cases.labelled if study.audited else None)
+
+
+def _sweep_arms(
+    study: Study, plan: Plan, scopes: list[Scope], rankings: list[dict[str, list[Ranking]]]
+) -> tuple[Plan, list[SweptFold]]:
+    by_model = {model: runs for arm in rankings for model, runs in arm.items()}
+    measured = dict(zip(by_model, scopes, strict=True))
+    plan = arms.for_arms(plan, measured, study.reference)
+    restated = {model: scope.at_prevalence(plan.prevalence) for model, scope in measured.items()}
+    runs = arms.sweep_arms(restated, by_model, study.reference, plan)
+    return plan, [
+        SweptFold(0, at, fold.cases, restated[model], {model: runs[model]}, [])
+        for at, (model, fold) in enumerate(zip(by_model, study.folds, strict=True))
+    ]
+
+
+def _rankings_of(measurement: Measurement) -> list[dict[str, list[Ranking]]]:
+    return [
+        {model: [run.ranking for run in runs] for model, runs in fold.runs.items()}
+        for fold in measurement.folds
+    ]
 
 
 def is_averaged(task: Task, study: Study) -> bool:
@@ -175,45 +222,3 @@ def _weight_scale(folds: list[Fold], plan: Plan) -> float:
     means = [fold.cases.weights.mean() for fold in folds if fold.cases.weights is not None]
     mean = float(np.mean(means)) if means and not plan.point.counts_rows else 1.0
     return 1 / mean if mean < LEAST_MEAN_WEIGHT else 1.0
-
-
-def _scope(
-    fold: Fold, study: Study, plan: Plan, bootstrap: Bootstrap, weight_scale: float
-) -> Scope:
-    cases, weights = fold.cases, fold.cases.weights
-    if weights is not None and weight_scale != 1:
-        weights = weights * weight_scale
-    amounts = {VALUE: cases.values, MISS_COST: cases.miss_costs}
-    sample = Sample(
-        cases.positive,
-        cases.units.astype(np.int32, copy=False),
-        weights,
-        _codes(_periods(cases, plan)),
-        _codes(cases.per),
-        {name: each for name, each in amounts.items() if each is not None},
-    )
-    first_runs = [runs[0] for runs in fold.scores.values()]
-    sampling = Sampling(
-        study.clustered,
-        support.likeness(sample, first_runs) if study.clustered else 0.0,
-        support.cases_sampled_apart(sample, first_runs),
-        1.0 if weights is None else support.typical(weights[~cases.positive]),
-    )
-    false_alert, miss = plan.settings.cost or (1.0, 1.0)
-    costs = false_alert, 1.0 if isinstance(miss, str) else miss
-    return replace(Scope.of(sample, bootstrap, sampling), costs=costs)
-
-
-def _periods(cases: Cases, plan: Plan) -> Groups | None:
-    """What the verdict must hold beyond: time, or a great many queues. A few queues are fixed."""
-    queues = cases.per
-    varies = queues and (
-        plan.point.queue in TIMES
-        or len(queues.names) >= FEWEST_VARYING_QUEUES
-        or ISO_DATE.match(queues.names[0])
-    )
-    return cases.periods or (queues if varies else None)
-
-
-def _codes(groups: Groups | None) -> Ints | None:
-    return groups.codes.astype(np.int32, copy=False) if groups else None

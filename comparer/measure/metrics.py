@@ -13,11 +13,13 @@ import numpy as np
 from comparer.arrays import Floats, ratio
 from comparer.measure.readings import Counts, Curve, Reading
 from comparer.measure.scope import MISS_COST, VALUE
+from comparer.stats import sampling
 from comparer.stats.intervals import Resampled
 
 # The curve; the operating point's cut; the cut that matches the reference's recall; the cut as
-# its costs are judged; a cut whose threshold is a probability; and one whose cases have values.
-Source = Literal["curve", "cut", "matched", "priced", "risk", "valued"]
+# its costs are judged; a cut whose threshold is a probability; one whose cases have values; and
+# one below which rows have no labels.
+Source = Literal["curve", "cut", "matched", "priced", "risk", "valued", "known"]
 SHARE = "share"
 
 
@@ -43,7 +45,16 @@ class Metric:
     """The audiences that see it even so."""
     amount: str = ""
     """The sample's amount that its cases count by, if it has that."""
+    is_per_alert: bool = False
+    """Such a metric needs labels for the flagged rows only."""
+    influence: Callable[[Floats, Floats, Floats], Floats] | None = None
+    """How far one more true case would move it, by the case's rank. See stats/sampling.py."""
     spellings: tuple[str, ...] = ()
+
+    @property
+    def follows_ranks(self) -> bool:
+        """Whether models that order the rows alike have the same value, whatever their scales."""
+        return self.source in ("curve", "matched")
 
     def measure(self, reading: Reading) -> Resampled:
         jumps = isinstance(reading, Counts) and reading.jumps
@@ -168,12 +179,20 @@ def _net_benefit(at: Counts) -> Resampled:
 METRICS = {
     metric.key: metric
     for metric in (
-        Metric("roc_auc", "ROC-AUC", "curve", _roc_auc, spellings=("auc",)),
+        Metric(
+            "roc_auc",
+            "ROC-AUC",
+            "curve",
+            _roc_auc,
+            influence=sampling.roc_auc_influence,
+            spellings=("auc",),
+        ),
         Metric(
             "average_precision",
             "average precision",
             "curve",
             _average_precision,
+            influence=sampling.average_precision_influence,
             spellings=("pr_auc", "ap"),
         ),
         Metric(
@@ -190,7 +209,22 @@ METRICS = {
             amount=VALUE,
             spellings=("value",),
         ),
-        Metric("precision", "precision {where}", "cut", _precision, spellings=("ppv",)),
+        Metric(
+            "precision",
+            "precision {where}",
+            "cut",
+            _precision,
+            is_per_alert=True,
+            spellings=("ppv",),
+        ),
+        Metric(
+            "known_cases_found",
+            "share of the known true cases found {where}",
+            "known",
+            recall,
+            needs_negatives=False,
+            can_decide=False,
+        ),
         Metric(
             "recall",
             "recall {where}",

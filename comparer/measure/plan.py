@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from comparer.errors import ComparerError
+from comparer.inputs.study.study import Study
 from comparer.measure.metrics import METRICS, SHARE, Metric, Source
-from comparer.measure.points import OperatingPoint, kinds_of_point, operating_point
+from comparer.measure.points import ListedAlerts, OperatingPoint, kinds_of_point, operating_point
 from comparer.options.settings import OPERATING_POINTS, Settings, flag
 
 # The sources that an option adds to any named operating point.
@@ -16,6 +19,14 @@ class Plan:
     settings: Settings
     point: OperatingPoint
     decider: Metric
+    flagged_labels_only: bool = False
+    """Whether rows below the cuts lack labels, so that most metrics cannot be known."""
+    common_prevalence: float | None = None
+    """The one that arms of a trial are compared at, if theirs differ."""
+
+    @property
+    def prevalence(self) -> float | None:
+        return self.settings.prevalence or self.common_prevalence
 
     @property
     def metrics(self) -> list[Metric]:
@@ -24,24 +35,53 @@ class Plan:
     @property
     def shown(self) -> list[Metric]:
         audience = self.settings.audience
-        return [m for m in self.metrics if m.shown or m is self.decider or audience in m.shown_to]
+        wanted = [m for m in self.metrics if m.shown or m is self.decider or audience in m.shown_to]
+        return list(filter(self.supports, wanted))
+
+    @property
+    def recall(self) -> Metric:
+        """Or what stands in for it."""
+        return METRICS["known_cases_found" if self.flagged_labels_only else "recall"]
 
     def offers(self, source: Source) -> bool:
         if source in AMOUNT_OPTIONS:
             return self.point.is_named and bool(getattr(self.settings, AMOUNT_OPTIONS[source]))
-        return self.point.offers(source)
+        return self.flagged_labels_only if source == "known" else self.point.offers(source)
+
+    def supports(self, metric: Metric) -> bool:
+        return not self.flagged_labels_only or metric.is_per_alert or metric.source == "known"
+
+    def for_study(self, study: Study) -> "Plan":
+        self.point.check_names(list(study.runs), [task.name for task in study.tasks])
+        if study.audited or study.folds[0].cases.labelled is None:
+            return self
+        point = self.point
+        if study.alerts_only and not point.is_named:
+            scores = {model: run[run > -np.inf] for model, (run,) in study.folds[0].scores.items()}
+            lowest = {model: self.sign(model) * float(own.min()) for model, own in scores.items()}
+            point = ListedAlerts(lowest, self.settings.lower_is_positive)
+        plan = replace(self, point=point, flagged_labels_only=True)
+        if point.needs_labels or (self.settings.decide_on and not plan.supports(self.decider)):
+            raise ComparerError(
+                "Only rows that the models rank high have labels, so only their precision can be "
+                "known. Give --budget or --threshold, and let precision decide; or run `comparer "
+                "audit` to choose more rows to label."
+            )
+        return replace(plan, decider=METRICS["precision"])
 
     @property
     def why(self) -> str:
         if self.settings.decide_on:
             return "it was named with --decide-on"
+        if self.flagged_labels_only:
+            return "only the top of each list has labels"
         if self.decider.source == "valued":
             return "each true case has a value, and what may be flagged is limited"
         return self.point.why
 
     @property
     def promises(self) -> list[Metric]:
-        return [METRICS[key] for key in self.point.promises]
+        return [self.recall if key == "recall" else METRICS[key] for key in self.point.promises]
 
     @property
     def guards(self) -> list[Metric]:

@@ -1,7 +1,7 @@
 """The kinds of operating point. No code outside these types asks which is in use."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -52,6 +52,8 @@ class OperatingPoint:
     cannot_decide: ClassVar[Mapping[str, str]] = {}
     """Metrics, each with the reason."""
     has_threshold: ClassVar[bool] = True
+    needs_labels: ClassVar[bool] = True
+    """Whether it takes the labels to tell where the cut falls."""
 
     @classmethod
     def of(cls, settings: Settings) -> "OperatingPoint":
@@ -82,6 +84,10 @@ class OperatingPoint:
 
     def offers(self, source: Source) -> bool:
         return source in self.sources
+
+    def as_share_of(self, rows: float) -> "OperatingPoint":
+        """The same point for a table of any size, as it is for one of so many rows."""
+        return self
 
     def check_names(self, models: Sequence[str], tasks: Sequence[str]) -> None:
         """Refuses a point that does not fit these."""
@@ -124,8 +130,11 @@ class WholeList(OperatingPoint):
 @dataclass(frozen=True)
 class Budget(OperatingPoint):
     budget: values.Budget
+    stated_for: float | None = field(default=None, kw_only=True)
+    """The number of rows that it is a budget for, where tables differ in size."""
 
     option = "budget"
+    needs_labels = False
     decider = "precision"
     why = "one budget covers all the rows, so what counts is how much of that work is real"
 
@@ -149,8 +158,12 @@ class Budget(OperatingPoint):
     def counts_rows(self) -> bool:
         return not self.budget.is_percent
 
+    def as_share_of(self, rows: float) -> OperatingPoint:
+        return replace(self, stated_for=rows)
+
     def workload(self, scope: Scope) -> float:
-        rows = self.budget.rows(scope.population)
+        stated_for = self.stated_for or scope.population
+        rows = self.budget.rows(stated_for) * (scope.population / stated_for)
         if rows >= scope.population * (1 - SLACK):
             raise ComparerError(
                 f"--budget {self.budget} takes all {count(scope.population)} rows"
@@ -275,6 +288,7 @@ class StatedThreshold(OperatingPoint):
     negated: Sequence[str] = ()
 
     option = "threshold"
+    needs_labels = False
     decider = "precision_at_reference_recall"
     why = "precision at fixed thresholds alone would reward a model for flagging less"
     promises = ("precision", "recall")
@@ -329,6 +343,15 @@ class StatedThreshold(OperatingPoint):
             problem = "Two thresholds" if named else "No threshold"
             raise ComparerError(f"{problem} for {both!r}. Add --threshold {both}=T.")
         return self.thresholds[named[0] if named else ""]
+
+
+@dataclass(frozen=True)
+class ListedAlerts(StatedThreshold):
+    """The files hold each model's alerts alone, and no point was named: all of them are flagged."""
+
+    @property
+    def where(self) -> str:
+        return "among the listed alerts"
 
 
 def kinds_of_point() -> list[type[OperatingPoint]]:

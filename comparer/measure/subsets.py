@@ -13,6 +13,7 @@ from comparer.measure.measurement import Measurement, is_averaged
 from comparer.measure.metrics import Metric, Source
 from comparer.measure.readings import Reading, read_curve
 from comparer.measure.scope import Scope
+from comparer.stats.intervals import Resampled
 from comparer.stats.ranking import Sample, rank
 
 
@@ -81,6 +82,13 @@ class Part:
         if self.subset.classes == "at the common prevalence":
             return scope.at_prevalence(whole.prevalence)
         return scope.as_measured() if self.subset.classes == "as measured" else scope
+
+    def measure(self, metric: Metric) -> dict[str, list[Resampled]]:
+        """By model, for each run."""
+        return {
+            model: list(map(metric.measure, self.readings(model, metric.source)))
+            for model in self.fold.runs
+        }
 
     def readings(self, model: str, source: Source) -> list[Reading]:
         """One for each run."""

@@ -12,6 +12,7 @@ FEWEST_DIGITS = 3
 
 def printed_threshold(cut: Cut) -> float:
     """On the ranking's scale. A stated one stands, unless only single precision lets it work."""
+    cut = cut.on_all_rows
     if np.isnan(cut.threshold):
         return np.nan
     if cut.stated is not None and (not cut.depth or _lowest(cut.ranking, cut.depth) >= cut.stated):

@@ -1,19 +1,21 @@
 """Every model's metrics on one subset, as means over its runs, folds and tasks."""
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from comparer.arrays import Floats
+from comparer.measure import scarce_labels
+from comparer.measure.means import mean_of_parts, mean_of_runs
 from comparer.measure.measurement import Measurement
 from comparer.measure.metrics import Metric
 from comparer.measure.subsets import Part, Subset, tasks
-from comparer.stats.intervals import Inference, Interval, Resampled
+from comparer.stats.intervals import Inference, Interval, Resampled, between_extremes
+from comparer.stats.ranking import Sample
 from comparer.stats.support import Support, effective_periods, support
-from comparer.stats.variation import Design, Prior, poisson_shortfall, prior_from_tasks
+from comparer.stats.variation import Design, Prior, prior_from_tasks
 
 
 class Values:
@@ -28,33 +30,66 @@ class Values:
             if rows is None or len(rows)
         ]
         self._metrics: dict[str, dict[str, Resampled]] = {}
-        self._supports: dict[tuple[bool, bool, str], Support] = {}
+        self._supports: dict[tuple[bool, str], Support] = {}
 
     def of(self, model: str, metric: Metric) -> Resampled:
         if metric.key not in self._metrics:
             self._metrics[metric.key] = self._measure(metric)
         return self._metrics[metric.key][model]
 
+    def parts_of(self, model: str) -> list[Part]:
+        """All of them, unless each model has rows of its own."""
+        return [part for part in self.parts if model in part.fold.runs]
+
     def interval(self, model: str, metric: Metric, widening: float = 1.0) -> Interval:
+        if extremes := self._extreme_labellings(model, None, metric):
+            return between_extremes(*(each.interval(model, metric, widening) for each in extremes))
         return self.inference(metric).interval(self.of(model, metric), widening)
 
     def difference(self, new: str, old: str, metric: Metric, widening: float = 1.0) -> Interval:
-        measurement, alike = self.measurement, False
-        pair = [self.of(new, metric), self.of(old, metric)]
-        if old == self.study.reference:
-            follows_ranks = metric.source in ("curve", "matched")
-            alike = new in (measurement.ranks_alike if follows_ranks else measurement.flags_alike)
-            if pair[0].floor > pair[0].least and metric.source == "curve":
-                # Rows of either class show how far an unseen case could fall.
-                pair = [each.falling_by(measurement.disagreement(new) ** 2) for each in pair]
-        lender = self.of(
-            max(self.study.runs, key=lambda model: len(self.study.runs[model])), metric
-        )
-        inference = self.inference(metric)
+        if extremes := self._extreme_labellings(new, old, metric):
+            return between_extremes(
+                *(each.difference(new, old, metric, widening) for each in extremes)
+            )
+        measurement, inference = self.measurement, self.inference(metric)
+        alike = measurement.ranks_alike if metric.follows_ranks else measurement.flags_alike
+        most_runs = max(self.study.runs, key=lambda model: len(self.study.runs[model]))
+        lender = self.of(most_runs, metric)
         if self.subset.task is not None and len(lender.by_repeat) > 1:
             prior = self._prior(new, old, metric, inference.design)
             inference = replace(inference, design=replace(inference.design, prior=prior))
-        return inference.difference(pair[0], pair[1], widening, alike, lender)
+        ours, theirs = self._with_unseen_cases(new, old, metric)
+        is_alike = old == self.study.reference and new in alike
+        return inference.difference(ours, theirs, widening, is_alike, lender)
+
+    def _with_unseen_cases(self, new: str, old: str, metric: Metric) -> list[Resampled]:
+        """The pair, with what the two rankings together show of a case that the sample lacks."""
+        ours, theirs = self.of(new, metric), self.of(old, metric)
+        if (influence := self._audited_influence(new, old, metric)) is not None:
+            return scarce_labels.audited_difference(ours, theirs, influence, self.parts[0].scope)
+        is_paired = old == self.study.reference and not self.study.unpaired
+        if is_paired and metric.source == "curve" and ours.floor > ours.least:
+            # Rows of either class show how far an unseen case could fall.
+            fall = self.measurement.disagreement(new) ** 2
+            return [ours.falling_by(fall), theirs.falling_by(fall)]
+        return [ours, theirs]
+
+    def _audited_influence(self, new: str, old: str, metric: Metric) -> Floats | None:
+        if not self.study.audited or self.subset.column is not None:
+            return None
+        return scarce_labels.influence_on_difference(self.parts[0].fold, new, old, metric)
+
+    def _extreme_labellings(self, new: str, old: str | None, metric: Metric) -> list["Values"]:
+        """The worst and the best case, if rows that bear on the metric have no label."""
+        if not self.parts or not self.measurement.plan.supports(metric):
+            return []
+        fold = self.parts[0].fold
+        if not len(scarce_labels.open_rows(fold, (new, old) if old else (new,))):
+            return []
+        return [
+            Values(self.measurement, replace(self.subset, rows={each: self.subset.rows[fold]}))
+            for each in scarce_labels.extreme_labellings(fold, new, old, metric)
+        ]
 
     def _prior(self, new: str, old: str, metric: Metric, design: Design) -> Prior | None:
         priors = self.measurement.priors
@@ -81,17 +116,33 @@ class Values:
 
     def support(self, positive: bool, metric: Metric | None = None) -> Support:
         """Of all the rows of a class, or of those that a metric rests on."""
-        key = (
-            positive,
-            metric is not None and metric.source != "curve",
-            metric.amount if metric else "",
-        )
+        key = positive, metric.key if metric and self._rests_on_its_own_rows(metric) else ""
         if key not in self._supports:
             samples = [
-                part.bearing_on(metric, positive) if metric else part.sample for part in self.parts
+                self._bearing_on(part, metric, positive) if metric else part.sample
+                for part in self.parts
             ]
-            self._supports[key] = support(samples, positive, self.study.clustered)
+            arms = [[each] for each in samples] if self.study.unpaired and samples else [samples]
+            found = [support(arm, positive, self.study.clustered) for arm in arms]
+            self._supports[key] = min(found, key=lambda each: (each.is_enough, each.effective))
         return self._supports[key]
+
+    def _rests_on_its_own_rows(self, metric: Metric) -> bool:
+        is_weighted = any(part.sample.weights is not None for part in self.parts)
+        return bool(metric.amount) or (
+            is_weighted and (metric.source != "curve" or self.study.audited)
+        )
+
+    def _bearing_on(self, part: Part, metric: Metric, positive: bool) -> Sample:
+        sample = part.bearing_on(metric, positive)
+        influences = [
+            self._audited_influence(new, self.study.reference, metric)
+            for new in self.study.candidates
+        ]
+        if influences[0] is None:
+            return sample
+        sway = np.sqrt(np.mean(np.square(np.array(influences)), axis=0)).clip(1e-300)
+        return replace(sample, weights=sample.weights_at(slice(None)) * sway / sway.max())
 
     @cached_property
     def periods(self) -> float:
@@ -120,74 +171,30 @@ class Values:
         return max(1.0, sum(len(task.folds[at].cases.positive) for at in in_these) / task.rows)
 
     def cases_found(self, model: str) -> float:
-        return sum(part.cases_found(model) for part in self.parts) / self.repeats_of_a_row
+        return sum(part.cases_found(model) for part in self.parts_of(model)) / self.repeats_of_a_row
 
     def _supports_of(self, metric: Metric) -> list[Support]:
         classes = [True] * metric.needs_positives + [False] * metric.needs_negatives
         return [self.support(positive, metric) for positive in classes]
 
     def _measure(self, metric: Metric) -> dict[str, Resampled]:
-        models = self.study.runs
-        grid = [
-            (
-                part,
-                {
-                    m: [metric.measure(each) for each in part.readings(m, metric.source)]
-                    for m in models
-                },
-            )
-            for part in self.parts
-        ]
-        if len(grid) == 1:
-            return {model: _mean_of_runs(grid[0][1][model]) for model in models}
+        undefined = Resampled(np.full(1 + self.settings.resamples, np.nan), 1, 1).within(0, 1)
+        found = dict.fromkeys(self.study.runs, undefined)
+        if not self.measurement.plan.supports(metric):
+            return found
+        grid = [(part, part.measure(metric)) for part in self.parts]
+        if len(grid) == 1 or self.study.unpaired:
+            return found | {
+                model: mean_of_runs(runs) for _, own in grid for model, runs in own.items()
+            }
         # Models are averaged over the same parts: those where the metric is defined for all.
         defined = [
-            (part, found)
-            for part, found in grid
-            if not any(math.isnan(run.value) for runs in found.values() for run in runs)
+            (part, own)
+            for part, own in grid
+            if not any(math.isnan(run.value) for runs in own.values() for run in runs)
         ]
-        if not defined:
-            undefined = Resampled(np.full(1 + self.settings.resamples, np.nan), 1, 1).within(0, 1)
-            return dict.fromkeys(models, undefined)
-        return {m: self._mean([(part, found[m]) for part, found in defined]) for m in models}
-
-    def _mean(self, measured: list[tuple[Part, list[Resampled]]]) -> Resampled:
-        by_fold = defaultdict(list)
-        for part, runs in measured:
-            by_fold[part.fold.fold].append([_in_a_mean(run, part.cases) for run in runs])
-        # Either the folds or the runs are one, so this is [fold or run, lane].
-        repeats = np.concatenate([np.mean(tasks, axis=0) for tasks in by_fold.values()])
-        everyone = [run for _, runs in measured for run in runs]
-        return _pooled(everyone, repeats, len(measured) / self.repeats_of_a_row)
-
-
-def _mean_of_runs(runs: list[Resampled]) -> Resampled:
-    return runs[0] if len(runs) == 1 else _pooled(runs, np.array([run.lanes for run in runs]), 1)
-
-
-def _in_a_mean(metric: Resampled, cases: int) -> Floats:
-    """A small part lacks a class in some resamples, and resampling understates its spread."""
-    deviations = np.nan_to_num(metric.lanes - metric.value)
-    return np.asarray(metric.value + deviations * math.sqrt(poisson_shortfall(cases)))
-
-
-def _pooled(metrics: list[Resampled], repeats: Floats, parts: float) -> Resampled:
-    """An unseen case falls in one of the `parts`, and so moves their mean that much less."""
-
-    def cases(counts: list[float]) -> float:
-        mean_inverse = float(np.mean(1 / np.clip(counts, 1e-9, None)))
-        return parts / mean_inverse if mean_inverse else math.inf
-
-    return replace(
-        metrics[0],
-        lanes=repeats.mean(axis=0),
-        repeats=repeats,
-        cases_down=cases([each.cases_down for each in metrics]),
-        cases_up=cases([each.cases_up for each in metrics]),
-        cases_alone=cases([each.cases_alone for each in metrics]),
-        floor=float(np.mean([each.floor for each in metrics])),
-        ceiling=float(np.mean([each.ceiling for each in metrics])),
-        least=min(each.least for each in metrics),
-        most=max(each.most for each in metrics),
-        jumps=any(each.jumps for each in metrics),
-    )
+        for model in found if defined else ():
+            found[model] = mean_of_parts(
+                [(part, own[model]) for part, own in defined], self.repeats_of_a_row
+            )
+        return found

@@ -8,7 +8,7 @@ import numpy as np
 
 from comparer.document import types as doc
 from comparer.measure.cuts import Cut
-from comparer.measure.metrics import Metric, recall, specificity
+from comparer.measure.metrics import METRICS, Metric, recall, specificity
 from comparer.measure.plan import Plan
 from comparer.measure.readings import Counts
 from comparer.measure.thresholds import FEWEST_DIGITS, printed_threshold
@@ -41,7 +41,7 @@ def difference(interval: Interval) -> doc.Difference:
 
 
 def metrics(values: Values, model: str) -> doc.Metrics:
-    return _metrics(values, lambda metric: values.interval(model, metric))
+    return _metrics(values, model, lambda metric: values.interval(model, metric))
 
 
 def point_metrics(values: Values, model: str, repeat: int | None = None) -> doc.Metrics:
@@ -52,21 +52,25 @@ def point_metrics(values: Values, model: str, repeat: int | None = None) -> doc.
         is_whole = repeat is None or found.repeats is None
         return Interval(found.value if is_whole else float(found.by_repeat[repeat, 0]))
 
-    return _metrics(values, value_of)
+    return _metrics(values, model, value_of)
 
 
-def _metrics(values: Values, interval_of: Callable[[Metric], Interval]) -> doc.Metrics:
+def _metrics(values: Values, model: str, interval_of: Callable[[Metric], Interval]) -> doc.Metrics:
     plan = values.measurement.plan
     found = {metric.key: interval_of(metric) for metric in plan.metrics}
     described = doc.Metrics({key: doc.Estimate(*ends(each)) for key, each in found.items()})
-    if values.parts:
-        average, baseline = found["average_precision"], values.prevalence
+    if values.parts and not plan.flagged_labels_only:
+        average, baseline = found["average_precision"], _prevalence(values, model)
         described["roc_auc"] = doc.Area(*ends(found["roc_auc"]), 0.5)
         described["average_precision"] = doc.AveragePrecision(
             *ends(average), baseline, average.value / baseline
         )
         described["partial_auc"] = _partial_area(found["partial_auc"], *plan.settings.fpr)
     return described
+
+
+def _prevalence(values: Values, model: str) -> float:
+    return float(np.mean([part.scope.prevalence for part in values.parts_of(model)]))
 
 
 def _partial_area(mean_recall: Interval, start: float, stop: float) -> doc.PartialArea:
@@ -96,11 +100,28 @@ PASSED = Metric("tn", "", "cut", _passed, bounds=(0, math.inf))
 
 
 def confusion(values: Values, model: str) -> doc.Confusion:
-    cases = float(np.mean([part.scope.cases for part in values.parts]))
-    negatives = float(np.mean([part.scope.population for part in values.parts])) - cases
+    scopes = [part.scope for part in values.parts_of(model)]
+    if values.study.audited or values.measurement.plan.flagged_labels_only:
+        return _among_the_flagged(values, model)
+    cases = float(np.mean([scope.cases for scope in scopes]))
+    negatives = float(np.mean([scope.population for scope in scopes])) - cases
     tp, fn = _cell_and_rest(values.interval(model, FOUND), cases)
     tn, fp = _cell_and_rest(values.interval(model, PASSED), negatives)
     return doc.Confusion(tp, fp, fn, tn, significant((tp.value or 0) + (fp.value or 0), 10))
+
+
+def _among_the_flagged(values: Values, model: str) -> doc.Confusion:
+    """With scarce labels the alerts are known, and the true cases in all are not."""
+    alerts = values.measurement.only_run(model).cut.counts.alerts
+    precision, unknown = (
+        values.interval(model, METRICS["precision"]),
+        doc.Estimate(None, None, None),
+    )
+    tp = doc.Estimate(*ends(precision, alerts))
+    fp = doc.Estimate(
+        *ends(Interval(1 - precision.value, 1 - precision.high, 1 - precision.low), alerts)
+    )
+    return doc.Confusion(tp, fp, unknown, unknown, significant(alerts, 10))
 
 
 def _cell_and_rest(cell: Interval, rows: float) -> tuple[doc.Estimate, doc.Estimate]:
@@ -116,10 +137,10 @@ def _cell_and_rest(cell: Interval, rows: float) -> tuple[doc.Estimate, doc.Estim
 def threshold(cut: Cut | None, model: str, plan: Plan) -> doc.Threshold | None:
     if cut is None or math.isnan(cut.threshold):
         return None
-    sign = plan.sign(model)
+    cut, sign = cut.on_all_rows, plan.sign(model)
     value = sign * printed_threshold(cut)
     low = high = tied = take = None
-    if cut.positions is not None:
+    if cut.positions is not None and len(cut.positions) > 1:
         tail = (1 - plan.settings.confidence) / 2
         positions = cut.positions[: 1 + plan.settings.resamples]
         depths = np.ceil(np.nanquantile(positions, [tail, 1 - tail])).clip(

@@ -41,7 +41,7 @@ def rates_and_gaps(
     review: Review, groups: list[Group]
 ) -> tuple[dict[str, dict[str, dict[str, doc.Estimate]]], dict[str, dict[str, doc.Gap]]]:
     """Rates by slice, model and key; gaps by key and model. Of a guard's many, the first only."""
-    shown = groups[:MOST_SLICES_SHOWN]
+    shown = [] if review.plan.flagged_labels_only else groups[:MOST_SLICES_SHOWN]
     values = {group.subset.value or "": Values(review.measurement, group.subset) for group in shown}
     rates = {
         name: {

@@ -16,22 +16,28 @@ from comparer.sections import estimates
 
 def data(values: Values, rows: int, positives: int) -> doc.Data:
     study, scopes = values.study, [part.scope for part in values.parts]
-    weighted = any(scope.sample.weights is not None for scope in scopes)
+    weighted = not study.audited and any(scope.sample.weights is not None for scope in scopes)
     scored = sum(len(scope.sample.positive) for scope in scopes)
     rates = [scope.positives[0] / scope.population for scope in scopes]
+    prevalence = float(np.mean(rates)) if rates else positives / max(rows, 1)
+    if study.unpaired:
+        prevalence = sum(float(s.positives[0]) for s in scopes) / sum(s.population for s in scopes)
+    plan, labelled = values.measurement.plan, study.folds[0].cases.labelled
     units = [values.support(side).units for side in (True, False)]
     return doc.Data(
         rows=rows,
         positives=positives,
-        prevalence=float(np.mean(rates)) if rates else positives / max(rows, 1),
+        prevalence=None if plan.flagged_labels_only else prevalence,
         population=sum(s.population for s in scopes) * (rows / scored) if weighted else float(rows),
-        restated_prevalence=values.settings.prevalence,
+        restated_prevalence=plan.prevalence,
         units=_clusters(values) if study.clustered else rows,
         positive_units=units[0],
         negative_units=units[1],
         dropped=study.dropped if values.subset.task is None else [],
         clustered=study.clustered,
         weighted=weighted,
+        labelled=None if labelled is None else int(labelled.sum()),
+        unpaired=study.unpaired,
         value=total_value(values),
     )
 
@@ -60,18 +66,19 @@ def model(values: Values, name: str) -> doc.Model:
         metrics=estimates.metrics(values, name),
         confusion=estimates.confusion(values, name) if has_cuts else None,
     )
-    if has_cuts and len(values.parts) == len(study.runs[name]) == 1:
-        (run,) = values.parts[0].fold.runs[name]
+    if has_cuts and len(parts := values.parts_of(name)) == len(study.runs[name]) == 1:
+        (run,) = parts[0].fold.runs[name]
+        matched = None if plan.flagged_labels_only or study.audited else run.matched
         exact = plan.sign(name) * run.cut.threshold
         described = replace(
             described,
             threshold=None if math.isnan(exact) else estimates.score(exact),
             rounded_threshold=estimates.threshold(run.cut, name, plan),
-            matching_threshold=estimates.threshold(run.matched, name, plan),
+            matching_threshold=estimates.threshold(matched, name, plan),
         )
     if not values.parts:
         return described
-    folds = _folds(values, name) if values.subset.task is None else []
+    folds = _folds(values, name) if values.subset.task is None and not study.unpaired else []
     return replace(described, runs=_runs(values, name), folds=folds)
 
 
@@ -135,7 +142,7 @@ def cases_found(review: Review, candidate: str) -> doc.Estimate | None:
     scope = review.measurement.only_fold.scope
     if plan.point.terms.holds == "alerts" and plan.decider.key != "recall":
         return doc.Estimate(*estimates.ends(gaps["precision"].interval, plan.point.workload(scope)))
-    return doc.Estimate(*estimates.ends(gaps["recall"].interval, scope.cases))
+    return doc.Estimate(*estimates.ends(gaps[plan.recall.key].interval, scope.cases))
 
 
 def value_found(review: Review, candidate: str) -> doc.Estimate | None:

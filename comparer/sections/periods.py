@@ -89,7 +89,7 @@ def _period(
 
 def _prevalence_shifts(review: Review, groups: list[Group]) -> list[bool]:
     """Whether each period's is far from the overall one, and beyond chance."""
-    if len(review.measurement.folds) > 1:
+    if not review.measurement.has_curves:
         return [False] * len(groups)
     whole, inference = (
         review.measurement.only_fold.scope.as_measured(),

@@ -1,4 +1,4 @@
-"""DeLong's test for two correlated ROC-AUCs, on independent rows of equal weight."""
+"""DeLong's test for two ROC-AUCs, on independent rows of equal weight."""
 
 import math
 
@@ -21,13 +21,26 @@ def placements(sample: Sample, ranking: Ranking) -> Floats:
     return by_row
 
 
-def delong(gaps: Floats, positive: Bools) -> tuple[float, float]:
-    """z and the two-sided p-value, from the candidate's placements minus the reference's."""
-    positives, negatives = gaps[positive], gaps[~positive]
+def mean_and_variance(placed: Floats, positive: Bools) -> tuple[float, float]:
+    """Of an area, from its placements; or of a difference, from theirs."""
+    positives, negatives = placed[positive], placed[~positive]
     if min(len(positives), len(negatives)) < 2:
         return math.nan, math.nan
     variance = positives.var(ddof=1) / len(positives) + negatives.var(ddof=1) / len(negatives)
-    gain = float(positives.mean())
+    return float(positives.mean()), float(variance)
+
+
+def delong(gaps: Floats, positive: Bools) -> tuple[float, float]:
+    """z and the two-sided p-value, from the candidate's placements minus the reference's."""
+    return _test(*mean_and_variance(gaps, positive))
+
+
+def unpaired_delong(new: tuple[float, float], old: tuple[float, float]) -> tuple[float, float]:
+    """The same from each area and its variance, on rows of its own."""
+    return _test(new[0] - old[0], new[1] + old[1])
+
+
+def _test(gain: float, variance: float) -> tuple[float, float]:
     if variance < 1e-28:
         return (0.0, 1.0) if abs(gain) < 1e-14 else (math.nan, math.nan)
     z = gain / math.sqrt(variance)

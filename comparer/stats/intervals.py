@@ -81,6 +81,15 @@ class Interval:
     variance: Variance | None = None
     student: float = 1.0
     """How much wider it is for having few degrees of freedom."""
+    extremes: tuple["Interval", ...] = ()
+    """Where missing labels leave the value open: the lowest that it can be, and the highest."""
+
+
+def between_extremes(one: Interval, other: Interval) -> Interval:
+    if one.value == other.value:
+        return replace(one, low=min(one.low, other.low), high=max(one.high, other.high))
+    extremes = tuple(sorted((one, other), key=lambda each: each.value))
+    return Interval(math.nan, min(one.low, other.low), max(one.high, other.high), extremes=extremes)
 
 
 @dataclass(frozen=True)

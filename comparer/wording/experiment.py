@@ -59,8 +59,7 @@ def _folds(review: Review) -> list[str]:
     ahead = int((metric.direction * (ours - theirs) > 1e-12).sum())
     return [
         f"{quoted(new)} is ahead in {ahead} of {counted(len(ours), 'fold')}, each ranked by "
-        "itself. "
-        "The range allows for the training rows that the folds share."
+        "itself. The range allows for the training rows that the folds share."
     ]
 
 

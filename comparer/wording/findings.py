@@ -18,6 +18,7 @@ from comparer.phrasing import (
     percent,
     quoted,
 )
+from comparer.wording.command import command_line
 from comparer.wording.labels import label
 
 
@@ -37,8 +38,27 @@ def _selective_labels(model: str, cliff: float | None) -> str:
     )
     return (
         f"{sign} If only that model’s alerts were ever checked, cases that another model finds "
-        "count as false alerts or not at all, which can reverse the verdict. Audit a random sample "
-        "of the rest, and pass --weight."
+        "count as false alerts or not at all, which can reverse the verdict. Leave the labels of "
+        "unchecked rows empty, or draw a sample of them with comparer audit."
+    )
+
+
+def _labels_lacking(rows: int, plan: Plan, inputs: list[doc.Input]) -> str:
+    command = command_line(inputs, plan.settings, "audit", "--size", str(rows), "-o", "sheet.csv")
+    how = quoted(command) if command else "comparer.audit"
+    return (
+        f"Labels are needed for {counted(rows, 'flagged row')}. To draw a sheet of rows to "
+        f"label: {how}."
+    )
+
+
+def _arms_differ(prevalences: dict[str, float], common: float) -> str:
+    shares = [
+        f"{percent(rate)} of the rows of {quoted(model)}" for model, rate in prevalences.items()
+    ]
+    return (
+        f"True cases are {listed(shares)}, which differ beyond chance. So the models are compared "
+        f"at a common {percent(common)}. Check that the traffic was split at random."
     )
 
 
@@ -113,6 +133,16 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"{quoted(first)} is taken for the model in use, because it comes first. If that is "
         f"{quoted(other)}, the comparison is backwards: name it with --reference."
     ),
+    "flagged_labels_only": lambda labelled: (
+        f"Only {counted(labelled, 'row')} have labels, at the top of the lists. Nobody knows how "
+        "many true cases lie below, so recall, the areas and the baselines are not reported."
+    ),
+    "labels_lacking": _labels_lacking,
+    "audited": lambda labelled, rows: (
+        f"The labels are those of an audit, for {labelled:,} of the {rows:,} rows. Thresholds and "
+        "alerts are exact; true cases are estimated, and the ranges allow for that."
+    ),
+    "arms_differ": _arms_differ,
     "selective_labels": _selective_labels,
     "below_chance": _of_models(
         "ROC-AUC is below chance. If low scores mean positive, pass --lower-is-positive; nothing "

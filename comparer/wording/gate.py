@@ -58,6 +58,8 @@ def _cause(review: Review, judgement: Judgement, rule: str) -> str:
         return "it ranks every row as the reference does, a gain of 0"
     if deciding.lacking and own == "inconclusive":
         return too_little(deciding.lacking, review)
+    if deciding.judged and not judgement.facts.enough_data and own == "inconclusive":
+        return "the outcome depends on flagged rows that have no label"
     if math.isnan(deciding.gain) and own == "inconclusive":
         return f"{metric} is undefined"
     if own == "worse":

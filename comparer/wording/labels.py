@@ -31,7 +31,8 @@ def watched(evidence: Evidence, plan: Plan) -> str:
 
 def with_range(evidence: Evidence) -> str:
     gap = evidence.interval
-    return f"{signed(gap.value)}, range {signed(gap.low)} to {signed(gap.high)}"
+    value = " to ".join(signed(each.value) for each in gap.extremes or [gap])
+    return f"{value}, range {signed(gap.low)} to {signed(gap.high)}"
 
 
 def possible_loss(evidence: Evidence, plan: Plan) -> str:

@@ -51,7 +51,7 @@ def summary(review: Review, comparison: doc.Comparison, sections: doc.Sections) 
         _guards(review),
         roc_auc_dissent(review, comparison) if sections.workload else None,
         _the_others(comparison),
-        sections.restated.conclusion if sections.restated else _restated(comparison),
+        sections.restated.conclusion if sections.restated else _restated(review),
     ]
     return [paragraph for paragraph in paragraphs if paragraph]
 
@@ -59,14 +59,20 @@ def summary(review: Review, comparison: doc.Comparison, sections: doc.Sections) 
 def _in_cases(
     review: Review, candidate: doc.Candidate, new: doc.Model, old: doc.Model, sections: doc.Sections
 ) -> str | None:
+    if review.study.unpaired and new.confusion and old.confusion:
+        return _in_each_arm(review, _Side.of(new, new.confusion), _Side.of(old, old.confusion))
     if not (new.confusion and old.confusion and candidate.cases_found):
         workload = sections.workload
         return _illustration(review, workload, new.name, old.name) if workload else None
+    if None in (new.confusion.tp.value, old.confusion.tp.value):
+        return None
     ours, theirs = _Side.of(new, new.confusion), _Side.of(old, old.confusion)
     opening = _counts(
         review, ours, theirs, candidate.cases_found, _money(review, candidate, new, old)
     )
-    if not review.study.is_one_ranking:
+    if review.study.audited:
+        opening = f"By the audit’s estimate: {opening[0].lower()}{opening[1:]}"
+    elif not review.study.is_one_ranking:
         opening = f"On average over the runs: {opening[0].lower()}{opening[1:]}"
     sentences = [
         opening,
@@ -80,6 +86,18 @@ def _in_cases(
     if new.rounded_threshold and review.recommended != new.name:
         sentences.append(f"The threshold for {ours.name} is {threshold_of(new)}.")
     return " ".join(filter(None, sentences))
+
+
+def _in_each_arm(review: Review, new: _Side, old: _Side) -> str:
+    pair = review.featured.candidate, review.study.reference
+    ours, theirs = (review.measurement.only_run(model).curve.scope.population for model in pair)
+    same_share = ", the same share of each" * (review.plan.point.terms.holds == "alerts")
+    opening = (
+        f"Each model had rows of its own. {new.name} raises {counted(new.alerts, 'alert')} in "
+        f"{count(ours)} rows, and {old.name} {count(old.alerts)} in {count(theirs)}{same_share}. "
+        f"They find {count(new.found)} and {counted(old.found, 'true case')}."
+    )
+    return " ".join(filter(None, [opening, _hit_rate(review, new, old)]))
 
 
 def _illustration(review: Review, workload: doc.Workload, new: str, old: str) -> str:
@@ -177,16 +195,21 @@ def _gain(cases: doc.Estimate, confidence: float) -> str:
 def _hit_rate(review: Review, new: _Side, old: _Side) -> str | None:
     if min(new.alerts, old.alerts) < FEWEST_ALERTS_FOR_A_RATE:
         return None
-    rates = [new.found / new.alerts, old.found / old.alerts, review.overall.prevalence]
+    rates = [new.found / new.alerts, old.found / old.alerts]
+    # Where labels are scarce, the baseline is unknown or rough.
+    rates += [review.overall.prevalence] * (review.study.folds[0].cases.labelled is None)
     # Enough alerts that no rate is rounded to a false none or all.
     nearest_end = min((min(rate, 1 - rate) for rate in rates if 1e-9 < rate < 1 - 1e-9), default=1)
     alerts = next((n for n in (100, 1000, 10_000) if n * nearest_end > 0.5), 100_000)
-    ours, theirs, chance = (round(alerts * rate) for rate in rates)
+    ours, theirs, *chance = (round(alerts * rate) for rate in rates)
     real = "all" if ours == alerts else f"{ours:,}"
-    now = "as now, against" if ours == theirs else f"against {theirs:,} now and"
-    return (
-        f"Of every {alerts:,} alerts, {real} would be real, {now} {chance:,} if picked at random."
+    now = "as now" if ours == theirs else f"against {theirs:,} now"
+    at_random = (
+        f"{', against' if ours == theirs else ' and'} {chance[0]:,} if picked at random"
+        if chance
+        else ""
     )
+    return f"Of every {alerts:,} alerts, {real} would be real, {now}{at_random}."
 
 
 def _guards(review: Review) -> str | None:
@@ -200,8 +223,8 @@ def _guards(review: Review) -> str | None:
     )
 
 
-def _restated(comparison: doc.Comparison) -> str | None:
-    prevalence = comparison.data.restated_prevalence
+def _restated(review: Review) -> str | None:
+    prevalence = review.plan.settings.prevalence
     return (
         f"The figures are restated at a prevalence of {percent(prevalence)}."
         if prevalence

@@ -59,7 +59,7 @@ def _deployment(review: Review, model: doc.Model, is_new: bool) -> str:
     point = review.plan.point
     if point.queue:
         return f", working {point.where.removeprefix('in ')}"
-    if not (point.has_threshold and review.study.is_one_ranking):
+    if not review.measurement.has_thresholds:
         return ""
     if not model.rounded_threshold:
         return ", flagging nothing"
@@ -90,6 +90,8 @@ def explanation(review: Review, judgement: Judgement) -> str:
     metric, gap = label(plan.decider, plan), deciding.interval
     if judgement.facts.ranks_alike:
         sentences = [f"{new} puts every row in the same order as {old}."]
+    elif gap.extremes:
+        sentences = _between_extremes(review, judgement)
     elif math.isnan(gap.value):
         sentences = [f"The deciding metric, {metric}, is undefined: {_why_undefined(plan)}."]
     else:
@@ -104,6 +106,21 @@ def explanation(review: Review, judgement: Judgement) -> str:
     if overruled := _overruling(judgement, plan):
         sentences.append(overruled)
     return " ".join(sentences)
+
+
+def _between_extremes(review: Review, judgement: Judgement) -> list[str]:
+    lowest, highest = (
+        f"{signed(each.value)} (range {signed(each.low)} to {signed(each.high)})"
+        for each in judgement.deciding.interval.extremes
+    )
+    opening = (
+        f"Some flagged rows have no label. On {label(review.plan.decider, review.plan)}, the "
+        f"difference of {quoted(judgement.candidate)} from {quoted(review.study.reference)} is "
+        f"{lowest} in the worst case, and {highest} in the best."
+    )
+    if judgement.deciding.judged and not judgement.facts.enough_data:
+        return [opening, "The two disagree, so no verdict is given."]
+    return [opening, *_meaning(review, judgement)]
 
 
 def _why_undefined(plan: Plan) -> str:
@@ -123,7 +140,7 @@ def _averaged(review: Review) -> str:
         len(study.tasks[0].folds),
     )
     over = [counted(tasks, "task")] * (len(study.tasks) > 1) + [counted(folds, "fold")] * (
-        folds > 1
+        review.measurement.fold_overlap is not None
     )
     over += ["the runs"] * (max(map(len, study.runs.values())) > 1)
     return f", averaged over {listed(over)}" if over else ""
@@ -178,13 +195,12 @@ def _advice(advice: Advice, review: Review) -> list[str]:
     else:
         sentences = [
             f"The estimate is too near {'the margin' if plan.settings.margin else 'zero'} to say "
-            f"what would settle it; about {needed} "
-            "would halve the range."
+            f"what would settle it; about {needed} would halve the range."
         ]
     if (
         plan.point.counts_rows
         and not plan.point.queue
-        and any(need.what != "runs" for need in advice.needs)
+        and any(need.what not in ("runs", "labelled rows") for need in advice.needs)
     ):
         scope = review.measurement.folds[0].scope
         share = percent(plan.point.workload(scope) / scope.population)

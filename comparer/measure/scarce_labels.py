@@ -1,0 +1,194 @@
+"""Where only some rows have labels. Ranks and cuts still come from all of them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from comparer.arrays import Bools, Floats, Ints, ratio
+from comparer.errors import ComparerError
+from comparer.inputs.study.study import Fold, Groups
+from comparer.measure.cuts import Cut
+from comparer.measure.folds import SweptFold, SweptRun, sweep_runs
+from comparer.measure.metrics import Metric
+from comparer.measure.plan import Plan
+from comparer.measure.readings import Counts, read_counts
+from comparer.measure.scope import Sampling, Scope
+from comparer.stats.bootstrap import Bootstrap
+from comparer.stats.intervals import Resampled
+from comparer.stats.ranking import Ranking, Sample
+
+# The unseen case's weight at the end of a 95% interval, at which the worst row is looked for.
+UNSEEN_AT_AN_END = 1.7
+
+
+@dataclass(frozen=True, kw_only=True)
+class KnownCut(Cut):
+    """Made on all rows, and held fixed: a resample that moved it would reach unlabelled ones."""
+
+    made_on_all: Cut
+    own_shares: Floats | Bools
+
+    @property
+    def on_all_rows(self) -> Cut:
+        return self.made_on_all
+
+    @property
+    def threshold(self) -> float:
+        return self.made_on_all.threshold
+
+    @cached_property
+    def shares(self) -> Floats | Bools:
+        return self.own_shares
+
+
+def audited_rows(fold: Fold) -> Fold:
+    """The labelled rows alone, weighted so that together they stand for exactly all."""
+    cases = fold.cases
+    rows = np.flatnonzero(
+        np.ones_like(cases.positive) if cases.labelled is None else cases.labelled
+    )
+    weights = np.ones(len(rows)) if cases.weights is None else cases.weights[rows]
+
+    def of_rows(groups: Groups) -> Groups:
+        return replace(groups, codes=groups.codes[rows])
+
+    sample = replace(
+        cases,
+        positive=cases.positive[rows],
+        units=cases.units[rows],
+        weights=weights * (len(cases.positive) / weights.sum()),
+        slices={name: of_rows(each) for name, each in cases.slices.items()},
+        guards={name: of_rows(each) for name, each in cases.guards.items()},
+        periods=cases.periods and of_rows(cases.periods),
+        labelled=None,
+    )
+    return Fold(
+        fold.name, sample, {m: [run[rows] for run in runs] for m, runs in fold.scores.items()}
+    )
+
+
+def cuts_on_all_rows(
+    fold: Fold, rankings: dict[str, list[Ranking]], reference: str, plan: Plan
+) -> dict[str, Cut]:
+    everyone = Scope.of(Sample(fold.cases.positive, fold.cases.units), Bootstrap(0, 0), Sampling())
+    runs = sweep_runs(everyone, rankings, reference, "", plan, [])
+    return {model: run.cut for model, (run,) in runs.items()}
+
+
+def check_lists_reach(cuts: dict[str, Cut], plan: Plan) -> None:
+    for model, cut in cuts.items():
+        if cut.threshold == -np.inf:
+            listed = int(np.count_nonzero(cut.ranking.scores > -np.inf))
+            raise ComparerError(
+                f"{model!r} lists only {listed:,} alerts, which are too few to judge it "
+                f"{plan.point.where}. Give a smaller budget, or none."
+            )
+
+
+def with_known_cuts(
+    runs: dict[str, list[SweptRun]], cuts: dict[str, Cut], audited: Bools | None
+) -> dict[str, list[SweptRun]]:
+    """`audited` marks the rows that the runs were swept on, if they are not all."""
+    rows = slice(None) if audited is None else audited
+    in_common = np.minimum.reduce([cut.shares.astype(np.float64) for cut in cuts.values()])
+    known = {}
+    for model, (run,) in runs.items():
+        cut, scope = cuts[model], run.curve.scope
+        counts = read_counts(scope, cut.shares[rows], cut.counts.terms)
+        if audited is not None:
+            counts = _calibrated(counts, [in_common, cut.shares - in_common], audited)
+        own = KnownCut(run.ranking, counts, cut.depth, made_on_all=cut, own_shares=cut.shares[rows])
+        known[model] = [replace(run, cut=own)]
+    return known
+
+
+def _calibrated(counts: Counts, cells: list[Floats], audited: Bools) -> Counts:
+    """How many rows each cell holds is known, so only its share of true cases is estimated.
+
+    What all the models flag is one cell, and so cancels in their differences.
+    """
+    overall = ratio(counts.tp, counts.tp + counts.fp)
+    tp = np.zeros(len(counts.tp))
+    for shares in filter(np.any, cells):
+        own = read_counts(counts.scope, shares[audited], counts.terms)
+        precision = ratio(own.tp, own.tp + own.fp)
+        fallback = overall if np.isnan(precision[0]) else precision[0]
+        tp += shares.sum() * np.where(np.isnan(precision), fallback, precision)
+    return replace(counts, tp=tp, fp=sum(shares.sum() for shares in cells) - tp)
+
+
+def open_rows(fold: SweptFold, models: tuple[str, ...]) -> Ints:
+    """Those that any of these models flags, and that have no label."""
+    if fold.cases.labelled is None:
+        return np.zeros(0, np.int32)
+    flagged = np.logical_or.reduce([fold.runs[model][0].cut.shares > 0 for model in models])
+    return np.flatnonzero(flagged & ~fold.cases.labelled)
+
+
+def extreme_labellings(
+    fold: SweptFold, new: str, old: str | None, metric: Metric
+) -> list[SweptFold]:
+    """With the open rows labelled all against `new`, and all in its favour."""
+    rows = open_rows(fold, (new, old) if old else (new,))
+
+    def weight_in(model: str) -> Floats:
+        cut = fold.runs[model][0].cut
+        return cut.shares[rows] / ((cut.counts.alerts or 1) if metric.is_per_alert else 1.0)
+
+    helps_new = weight_in(new) > (weight_in(old) if old else 0)
+    return [_with_cases(fold, rows[cases]) for cases in (~helps_new, helps_new)]
+
+
+def _with_cases(fold: SweptFold, rows: Ints) -> SweptFold:
+    positive = fold.cases.positive.copy()
+    positive[rows] = True
+    scope = fold.scope.within(replace(fold.scope.sample, positive=positive))
+
+    def recounted(run: SweptRun) -> SweptRun:
+        counts = read_counts(scope, run.cut.shares, run.cut.counts.terms)
+        return replace(run, cut=replace(run.cut, counts=counts))
+
+    runs = {model: list(map(recounted, own)) for model, own in fold.runs.items()}
+    return replace(
+        fold, cases=replace(fold.cases, positive=positive, labelled=None), scope=scope, runs=runs
+    )
+
+
+def influence_on_difference(fold: SweptFold, new: str, old: str, metric: Metric) -> Floats | None:
+    """How far each audited row would move the difference, for each true case that it stood for."""
+    if metric.influence is None:
+        return None
+    sample = fold.scope.sample
+    sizes = sample.weights_at(slice(None))
+    ours, theirs = (
+        metric.influence(
+            fold.runs[model][0].ranking.shares_above(sample), sizes * sample.positive, sizes
+        )
+        for model in (new, old)
+    )
+    return ours - theirs
+
+
+def audited_difference(
+    new: Resampled, old: Resampled, influence: Floats, scope: Scope
+) -> list[Resampled]:
+    """The difference and a zero, as a pair whose unseen case is the audited row that matters most.
+
+    An audit samples thinly only where the models agree, so its heavy rows move a difference little.
+    """
+    lanes, positives = new.lanes - old.lanes, float(scope.positives[0])
+    cases = positives / scope.sample.weights_at(slice(None))
+    towards = positives * influence
+    moves = towards * UNSEEN_AT_AN_END / (cases + UNSEEN_AT_AN_END)
+    down, up = int(moves.argmin()), int(moves.argmax())
+    difference = Resampled(
+        lanes,
+        cases[down],
+        cases[up],
+        floor=lanes[0] + towards[down],
+        ceiling=lanes[0] + towards[up],
+        least=new.least - old.most,
+        most=new.most - old.least,
+    )
+    return [difference, Resampled(np.zeros(len(lanes)), np.inf, np.inf).within(0, 0)]
