@@ -22,7 +22,9 @@ def mean_of_parts(
     # Either the folds or the runs are one, so this is [fold or run, lane].
     repeats = np.concatenate([np.mean(tasks, axis=0) for tasks in by_fold.values()])
     everyone = [run for _, runs in measured for run in runs]
-    return _pooled(everyone, repeats, len(measured) / repeats_of_a_row)
+    return replace(
+        _pooled(everyone, repeats, len(measured) / repeats_of_a_row), parts=len(measured)
+    )
 
 
 def mean_of_runs(runs: list[Resampled]) -> Resampled:

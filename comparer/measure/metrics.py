@@ -80,20 +80,23 @@ def _gini(curve: Curve) -> Resampled:
 def _ks(curve: Curve) -> Resampled:
     scope, cases = curve.scope, min(curve.positive_cases, curve.negative_cases)
     gap = np.where(scope.negatives > 0, curve.swept.widest_gap, np.nan)
-    return Resampled(ratio(gap, scope.positives), cases, cases)
+    return Resampled(ratio(gap, scope.positives), cases, cases, is_biased=True)
 
 
 def _average_precision(curve: Curve) -> Resampled:
     positives = curve.scope.positives
     lanes = ratio(curve.swept.precision_sum, positives)
-    return _per_positive(curve, lanes, float(ratio(positives[0], curve.unseen_negative)))
+    # A negative above a long run of true cases would lower the precision of them all.
+    harm = max(1.0, float(np.nan_to_num(lanes[0])) * math.log1p(curve.cases_on_top))
+    negatives_that_count = float(ratio(positives[0], curve.unseen_negative * harm))
+    return replace(_per_positive(curve, lanes, negatives_that_count), is_biased=True)
 
 
 def _partial_auc(curve: Curve) -> Resampled:
     (start, stop), (low, high) = curve.swept.reached, curve.fpr
     pairs = curve.scope.positives * curve.scope.negatives
     lanes = ratio(stop.area - start.area, pairs * (high - low))
-    return _per_positive(curve, lanes, curve.negative_cases * high)
+    return replace(_per_positive(curve, lanes, curve.negative_cases * high), is_biased=True)
 
 
 def _share_of_rows(at: Counts, right: Floats, rows: Floats, right_weight: float) -> Resampled:

@@ -43,6 +43,8 @@ class Curve(Reading):
     swept: Swept
     fpr: tuple[float, float]
     """The partial area's interval, whose ends are the sweep's first two targets."""
+    cases_on_top: int
+    """How many true cases outrank every negative."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,9 @@ def read_curve(
     """One sweep gives every area, and meets any further targets."""
     ends = [Target(BY_FP, rate * scope.negatives) for rate in fpr]
     swept = scope.sweep(ranking, [*ends, *targets])
-    curve = Curve(scope, replace(swept, reached=swept.reached[: len(ends)]), fpr)
+    curve = Curve(
+        scope, replace(swept, reached=swept.reached[: len(ends)]), fpr, ranking.cases_on_top
+    )
     return curve, swept.reached[len(ends) :]
 
 

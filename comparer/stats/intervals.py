@@ -19,6 +19,8 @@ from comparer.stats.variation import Design, Variance, variance_of
 UNSEEN_ALONE, UNSEEN_IN_DIFFERENCE = 0.5, 0.25
 # Sums of weights carry rounding errors, which must not pass for a difference.
 NEGLIGIBLE = 1e-13
+# Resamples lack the rare rows that their sample does, and so show about half of its bias.
+BIAS_OVER_RESAMPLED = 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Resampled:
     """Replaces `cases_down`, if fewer, for one model: a case that all miss moves no difference."""
     jumps: bool = False
     """Whether resamples fall into clumps, whose mean is no sign of bias."""
+    is_biased: bool = False
+    """Whether small samples flatter it, and some models more than others."""
+    parts: int = 1
+    """How many folds and tasks it is a mean over."""
     repeats: Floats | None = None
     """Where it is a mean over runs or folds: each of them, as [repeat, lane]."""
 
@@ -126,6 +132,10 @@ class Inference:
             new_down, new_up = self._with_unseen_case(new, UNSEEN_IN_DIFFERENCE)
             old_down, old_up = self._with_unseen_case(old, UNSEEN_IN_DIFFERENCE)
             down, up = new_down - old_up, new_up - old_down
+        if new.is_biased and new.parts > 1 and not np.isnan(lanes[0]):
+            # A mean over parts has less noise than each, but all of their bias.
+            bias = BIAS_OVER_RESAMPLED * float(np.mean(self.design.draws(lanes)) - lanes[0])
+            down, up = down - max(bias, 0), up - min(bias, 0)
         repeats = [new.by_repeat, old.by_repeat]
         variance = variance_of(lanes, repeats, self.design, lender.repeats if lender else None)
         bounds = (new.least - old.most, new.most - old.least)

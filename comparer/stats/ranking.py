@@ -82,6 +82,11 @@ class Ranking:
         return int(np.count_nonzero(self.ends_tie))
 
     @property
+    def cases_on_top(self) -> int:
+        positive = self.positive
+        return len(positive) if positive.all() else self.tie_around(int(positive.argmin()))[0]
+
+    @property
     def is_probability(self) -> bool:
         return bool(0 <= self.score_at(-1) <= self.score_at(0) <= 1) and self.levels > 2
 

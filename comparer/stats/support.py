@@ -72,7 +72,7 @@ def typical_cluster(sample: Sample, rows: Bools) -> float:
 def likeness(sample: Sample, scores: Iterable[Floats]) -> float:
     """How nearly the true cases of a cluster are copies of one another, from 0 to 1.
 
-    It stays at 0 until their ranks correlate by one half.
+    It stays at 0 until their ranks correlate by two thirds.
     """
     units = sample.units[sample.positive]
     sizes = _sums_by(units, np.ones(len(units))) if len(units) else np.zeros(0)
@@ -86,7 +86,7 @@ def likeness(sample: Sample, scores: Iterable[Floats]) -> float:
         standard = (ranks - ranks.mean()) / (ranks.std() or 1)
         products = np.square(_sums_by(units, standard)).sum() - np.square(standard).sum()
         correlations.append(products / pairs)
-    return float(np.clip(2 * np.mean(correlations) - 1, 0, 1) ** 2)
+    return float(np.clip(3 * np.mean(correlations) - 2, 0, 1) ** 2)
 
 
 def cases_sampled_apart(sample: Sample, scores: Iterable[Floats]) -> bool:
