@@ -89,7 +89,7 @@ def nearby_rows(report: doc.Report, explorer: doc.Explorer) -> list[NearbyRow]:
 
 def prevalence_of(data: doc.Data) -> float:
     """The one that the counts are stated at."""
-    return data.restated_prevalence or data.prevalence
+    return data.restated_prevalence or data.prevalence or 0
 
 
 def rates_at(point: Point, data: doc.Data) -> tuple[float, float]:

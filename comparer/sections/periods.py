@@ -22,7 +22,7 @@ LARGE_SHIFT = 1.5
 
 
 def periods(review: Review) -> doc.Periods | None:
-    if review.measurement.folds[0].cases.periods is None:
+    if review.measurement.folds[0].cases.periods is None or review.plan.flagged_labels_only:
         return None
     plan, column = review.plan, review.plan.settings.period or ""
     groups = breakdowns.periods(review.overall, column)

@@ -49,6 +49,12 @@ def differences_and_losses(
     return differences, worse
 
 
+def _prevalence(review: Review, group: Group) -> float | None:
+    if review.plan.flagged_labels_only:
+        return None
+    return Values(review.measurement, group.subset).measured_prevalence
+
+
 def _section(
     review: Review, column: str, is_guard: bool, groups: list[Group], evidence: list[Evidence]
 ) -> doc.Slices:
@@ -62,7 +68,7 @@ def _section(
                 group.subset.value or "",
                 group.rows,
                 group.positives,
-                Values(review.measurement, group.subset).measured_prevalence,
+                _prevalence(review, group),
                 any(each.judged for each in own),
                 *differences_and_losses(own, review.study.candidates, keys),
                 rates.get(group.subset.value or "", {}),

@@ -40,13 +40,7 @@ def settings_as_typed(settings: Settings) -> list[doc.Setting]:
     listed = []
     for field in fields(settings):
         name, value = field.name, getattr(settings, field.name)
-        is_unset = value in (None, ()) or value is False
-        if (
-            name not in OPTIONS
-            or OPTIONS[name].group == OUTPUT
-            or is_unset
-            or name in ("models", "labels")
-        ):
+        if not _is_listed(name, value, field.default):
             continue
         values = _as_typed(value, OPTIONS[name].repeats)
         if name in settings.from_config:
@@ -56,6 +50,12 @@ def settings_as_typed(settings: Settings) -> list[doc.Setting]:
                 doc.Setting(name, values, "default" if value == field.default else "given")
             )
     return listed
+
+
+def _is_listed(name: str, value: Any, default: Any) -> bool:
+    if name not in OPTIONS or name in ("models", "labels") or value in (None, ()) or value is False:
+        return False
+    return OPTIONS[name].group != OUTPUT or (name == "audience" and value != default)
 
 
 def _as_typed(value: Any, repeats: bool) -> list[str]:

@@ -181,7 +181,9 @@ def too_little(lacking: Support, review: Review) -> str:
 def _advice(advice: Advice, review: Review) -> list[str]:
     plan = review.plan
     nouns = {
-        "periods": "periods" if plan.settings.period else f"{plan.point.queue}s",
+        "periods": f"{plan.point.queue}s"
+        if plan.point.queue and not plan.settings.period
+        else "periods",
         "runs": "runs of each model",
         "clusters": "clusters with true cases",
     }

@@ -96,7 +96,7 @@ class Slice:
     value: str
     rows: int
     positives: int
-    prevalence: float
+    prevalence: float | None
     judged: bool
     differences: dict[str, dict[str, Difference]]
     """By candidate, then by metric."""
