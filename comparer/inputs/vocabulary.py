@@ -34,6 +34,7 @@ INDEXES = _set("unnamed_0 index_level_0 index idx row row_number rownames inst")
 MODEL_COLUMNS = _set("model model_name model_id model_version method classifier algorithm")
 CONFIDENCES = _set("confidence conf prediction_score")
 SEEDS = _set("seed seeds random_seed random_state train_seed training_seed model_seed rng_seed")
+FOLDS = _set("cv cv_cycle cv_split cv_iter cv_round cv_repeat")
 WEIGHTS = _set("weight weights sample_weight sample_weights sampling_weight")
 
 # Words within a name.
@@ -48,7 +49,7 @@ PREDICTION_WORDS = _set(
 REFERENCE_WORDS = _set("prod production current champion incumbent baseline reference old")
 CANDIDATE_WORDS = _set("candidate cand challenger new")
 LOGIT_WORDS = _set("logit logits")
-FOLD_WORDS = _set("fold folds kfold cv")
+FOLD_WORDS = _set("fold folds kfold")
 ID_WORDS = _set("id uuid guid key")
 CLUSTER_WORDS = _set(
     "customer client user patient subject account device member session card household merchant"

@@ -61,7 +61,11 @@ def positive_of_each_family(
         for family in find_families(columns, names).values():
             if len(family) == len(names):
                 *partners, positive = family.values()
-                if partners[1:] or _are_logits(positive) or sum_to_one([positive, *partners]):
+                if (
+                    partners[1:]
+                    or _are_logits([positive, *partners])
+                    or sum_to_one([positive, *partners])
+                ):
                     found[positive] = partners
     return found
 
@@ -72,7 +76,7 @@ def positive_score(positive: Column, partners: Sequence[Column]) -> Column:
         check_probabilities([positive, *partners])
     if len(partners) != 1 or sum_to_one([positive, *partners]):
         return positive
-    if not _are_logits(positive):
+    if not _are_logits([positive, *partners]):
         raise positive.error(
             "the two classes' scores do not add up to 1. Give one score a row; "
             "for logits, the positive class's minus the other's."
@@ -119,9 +123,10 @@ def sum_to_one(columns: Sequence[Column]) -> bool:
     return not (np.abs(total - 1) > 0.011).any() or not (np.abs(total - 100) > 1.1).any()
 
 
-def _are_logits(column: Column) -> bool:
-    without_digits = re.sub(r"\d", " ", column.name)
-    return has_word(without_digits, known.LOGIT_WORDS)
+def _are_logits(columns: Sequence[Column]) -> bool:
+    """Not if they look like probabilities: "logit" is also a name for a kind of model."""
+    is_named = has_word(re.sub(r"\d", " ", columns[0].name), known.LOGIT_WORDS)
+    return is_named and not all(traits.within(column, 0, 1) for column in columns)
 
 
 def is_for_negative_class(column: Column, classes: Classes) -> bool:

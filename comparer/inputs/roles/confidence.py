@@ -24,8 +24,9 @@ def find_predicted(
     """The predicted class, if the score is evidently the confidence in it. Doubt is refused."""
     if (whole := _whole(scores)) is None:
         return None
-    scores = scores / whole
-    options = [c for c in sheet.columns if c not in taken and _could_be_predicted(c, scores)]
+    scores = scores if whole == 1 else scores / whole
+    free = [column for column in sheet.columns if column not in taken]
+    options = [column for column in free if _could_be_predicted(column, scores, classes)]
     named = [c for c in options if traits.named_as_prediction(c) or traits.named_as_label(c)]
     names = {plain(column.name) for column in sheet.columns}
     is_weka = plain(score.name) == "prediction" and {"actual", "predicted"} <= names
@@ -85,7 +86,8 @@ def check_label_is_no_prediction(
     label = labels.column
     if plain(label.name) in known.TRUTHS:
         return
-    is_never_low = _never_below_half(scores / (_whole(scores) or np.nan))
+    whole = _whole(scores)
+    is_never_low = whole is not None and _never_below_half(scores, whole)
     if is_never_low or _is_above(scores[labels.values == 1], scores[labels.values == 0]):
         rivals = [each for each in sheet.columns if each not in taken and could_be_label(each)]
         if rivals:
@@ -103,17 +105,18 @@ def _whole(scores: Floats) -> int | None:
     return None if not 0 <= low < high <= 100 * (1 + SLACK) else 1 if high <= 1 + SLACK else 100
 
 
-def _never_below_half(scores: Floats) -> bool:
-    return bool(np.fmin.reduce(scores) >= 0.5)
+def _never_below_half(scores: Floats, whole: int = 1) -> bool:
+    return bool(np.fmin.reduce(scores) >= whole / 2)
 
 
-def _could_be_predicted(column: Column, scores: Floats) -> bool:
+def _could_be_predicted(column: Column, scores: Floats, classes: Classes) -> bool:
     is_named = traits.named_as_prediction(column) or traits.named_as_label(column)
-    count = traits.count_at_start(column)
-    if not traits.is_category(column) or count > (FEWEST_ROWS if is_named else 2):
+    if traits.count_at_start(column) > 20 or not traits.is_category(column):
+        return False
+    if len(traits.classes_at_start(column)) > max(2, len(classes.in_order)):
         return False
     if _never_below_half(scores):
-        return is_named or len(traits.hard_classes(column)) == 2
+        return is_named or len(traits.classes_at_start(column)) > 1
     if not is_named and len(scores) < FEWEST_ROWS:  # any column can fit a few rows
         return False
     first_scores = scores[: len(column.head)]

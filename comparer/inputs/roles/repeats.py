@@ -1,6 +1,7 @@
 """Rows of several trainings, which pooling would take for one model's scores of as many cases."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -33,8 +34,9 @@ def check_no_seeds(columns: Sequence[Column]) -> None:
 def evident_folds(columns: Sequence[Column]) -> Column | None:
     def is_named(column: Column) -> bool:
         cells = traits.classes_at_start(column) if traits.count_at_start(column) < 100 else set()
-        by_cells = bool(cells) and all(cell and cell.startswith("fold") for cell in cells)
-        return by_cells or known.has_word(column.name, known.FOLD_WORDS)
+        by_cells = bool(cells) and all(cell.startswith("fold") for cell in cells)
+        by_name = known.plain(column.name) in known.FOLDS
+        return by_cells or by_name or known.has_word(column.name, known.FOLD_WORDS)
 
     return next((c for c in columns if is_named(c) and _has_several(c, limits.FOLDS)), None)
 
@@ -42,13 +44,16 @@ def evident_folds(columns: Sequence[Column]) -> Column | None:
 def check_not_stacked(sheet: Sheet, columns: Sequence[Column], labels: Ints) -> None:
     """Looks for a column whose every value holds the same cases. `labels` are the sheet's rows'."""
     categories = list(filter(traits.is_category, columns))
+    possible_ids = [c for c in categories if traits.count_at_start(c) > 2][:COLUMNS_EXAMINED]
+    count_values = cache(lambda column: len(read_categories(column).names))
+    count_at_start = cache(lambda column: len(read_categories(column.beginning()).names))
     for run_column, runs in _even_divisions(categories):
         count = len(runs.names)
-        others = [column for column in categories if column is not run_column]
-        id_column = next(
-            (c for c in others[:COLUMNS_EXAMINED] if _is_crossed(c, runs, labels)), None
-        )
-        if id_column or _have_same_labels(rows_of_each(runs.codes, count), labels):
+        # No id comes more often than there are runs, which the first rows can already rule out.
+        rare = (c for c in possible_ids if count_at_start(c) * count >= len(c.head))
+        fitting = (c for c in rare if _fills_grid(count_values(c), count, sheet.rows))
+        id_column = next((c for c in fitting if _is_crossed(c, runs, labels)), None)
+        if id_column or _have_same_labels(runs, labels):
             same = f"values of {id_column.name!r}" if id_column else "labels"
             with_id = f" --id {id_column.name!r}" if id_column else ""
             raise ComparerError(
@@ -85,21 +90,23 @@ def _even_divisions(columns: Sequence[Column]) -> Iterator[tuple[Column, Categor
             yield column, found
 
 
+def _fills_grid(cases: int, runs: int, rows: int) -> bool:
+    return cases >= FEWEST_CASES and COMPLETE_ENOUGH * cases * runs <= rows <= cases * runs
+
+
 def _is_crossed(column: Column, runs: Categories, labels: Ints) -> bool:
     """Whether its values come once in each run, always with the same label."""
-    if traits.count_at_start(column) < 3:
-        return False
     cases = read_categories(column)
-    count, grid = len(cases.names), len(cases.names) * len(runs.names)
-    if count < FEWEST_CASES or not COMPLETE_ENOUGH * grid <= len(labels) <= grid:
-        return False
-    label_of = np.empty(count, labels.dtype)
+    label_of = np.empty(len(cases.names), labels.dtype)
     label_of[cases.codes] = labels
     cells = cases.codes.astype(np.int64) * len(runs.names) + runs.codes
     return np.array_equal(label_of[cases.codes], labels) and np.bincount(cells).max() == 1
 
 
-def _have_same_labels(groups: Sequence[Ints], labels: Ints) -> bool:
+def _have_same_labels(runs: Categories, labels: Ints) -> bool:
+    if np.ptp(np.bincount(runs.codes, labels)):
+        return False
+    groups = rows_of_each(runs.codes, len(runs.names))
     first = labels[groups[0]]
     return all(np.array_equal(first, labels[rows]) for rows in groups[1:]) and _is_irregular(first)
 

@@ -44,7 +44,8 @@ def _choose(
     sheet: Sheet, free: list[Column], wanted: Sequence[str], targets: Targets, wide: bool
 ) -> list[Score]:
     lists = [each for each in free if class_cells.holds_lists(each) and traits.is_numeric(each)]
-    if not lists and (targets.are_unnamed or _are_unnamed(sheet, free)):
+    is_by_position = targets.are_unnamed or _are_unnamed(sheet, free)
+    if is_by_position and not lists and not _are_numbered_alike(free, targets):
         items = [each for each in free if each.argument or not traits.is_id_like(sheet, each)]
         items = [each for each in items if each.argument or traits.is_numeric(each)]
         if wanted or not items:
@@ -82,6 +83,13 @@ def _are_unnamed(sheet: Sheet, free: Sequence[Column]) -> bool:
     columns = enumerate(sheet.columns, start=1)
     is_headless = all(not column.typed and column.name == str(at) for at, column in columns)
     return is_headless or all(column.in_array for column in free)
+
+
+def _are_numbered_alike(free: Sequence[Column], targets: Targets) -> bool:
+    """Two data frames' default names are names, since either may have been rearranged."""
+    names = {column.name for column in free}
+    counts_from_zero = not names.isdisjoint({"0", "column_0"})
+    return counts_from_zero and names == set(targets.names) and not targets.classes
 
 
 def _stated(

@@ -95,8 +95,9 @@ def count_at_start(column: Column) -> int:
     return len(set(_cells(column, CELLS_EXAMINED)))
 
 
-def classes_at_start(column: Column) -> set[str | None]:
-    return set(map(class_of, set(_cells(column, len(column.head)))))
+def classes_at_start(column: Column) -> set[str]:
+    distinct = pc.unique(as_text(column.head, column)).to_pylist() if is_plain(column) else []
+    return {each for cell in distinct if (each := class_of(cell))}
 
 
 def is_category(column: Column) -> bool:

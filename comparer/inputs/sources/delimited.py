@@ -8,6 +8,7 @@ from threading import Lock
 from typing import Any
 
 import clevercsv
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -62,11 +63,23 @@ def read_delimited(source: str, text: bytes) -> Sheet:
                 ) from None
         raise ComparerError(f"{source}: a quote is never closed. Export it again.") from None
 
+    table = without_empty_rows(table)
+    pa.default_memory_pool().release_unused()
+    if skipped < len(head) and _count_lines(text, start) == len(table):
+        first_line = head[skipped][0]  # each row is a line, so the text need not be kept
+        return text_sheet(source, names, table.columns, lambda row: f"line {first_line + row}")
+
     def place(row: int) -> str:
         found = next(islice(records(), skipped + row, None), None)
         return f"line {found[0]}" if found else f"row {row + 1}"
 
-    return text_sheet(source, names, without_empty_rows(table).columns, place)
+    return text_sheet(source, names, table.columns, place)
+
+
+def _count_lines(text: bytes, start: int) -> int:
+    octets = np.frombuffer(text, np.uint8)[start:-1]
+    blocks = (octets[at : at + 2**20] for at in range(0, len(octets), 2**20))
+    return 1 + sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
 
 
 def _check_line_length(source: str, text: bytes) -> None:
@@ -135,6 +148,6 @@ def _parse(text: bytes, start: int, delimiter: str, width: int) -> Any:
             invalid_row_handler=skip_if_empty,
         ),
         pyarrow.csv.ConvertOptions(
-            check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+            check_utf8=False, column_types=dict.fromkeys(names, pa.string())
         ),
     )

@@ -149,7 +149,7 @@ def _columns(title: str, given: _Given) -> list[Column]:
     # A frame made from an array has these names.
     positions = [str(at) for at in range(len(parts))]
     in_array = not named or [name.removeprefix("column_") for name in named] == positions
-    names = [str(at + 1) for at in range(len(parts))] if in_array else list(named or ())
+    names = list(named) if named else [str(at + 1) for at in range(len(parts))]
 
     columns = []
     for name, part in zip(names, parts, strict=True):

@@ -1,5 +1,6 @@
 """What models and files are called in a report, which shows no absolute path."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,12 +20,13 @@ def model_names(paths: Sequence[Path]) -> list[str]:
 def short_paths(paths: Sequence[Path]) -> list[str]:
     """Relative paths as they are; outside the working folder, only what tells a file apart."""
     short = [_relative(path) for path in paths]
-    if len(set(short)) == len(set(paths)):
-        return short
-    return [
-        f"{folder}/{name}" if short.count(name) > 1 else name
-        for folder, name in zip(model_names(paths), short, strict=True)
-    ]
+    for depth in range(2, max(len(path.parts) for path in paths)):
+        owners = Counter(name for name, _ in set(zip(short, paths, strict=True)))
+        short = [
+            "/".join(path.parts[1:][-depth:]) if owners[name] > 1 and path.is_absolute() else name
+            for path, name in zip(paths, short, strict=True)
+        ]
+    return short
 
 
 def _relative(path: Path) -> str:

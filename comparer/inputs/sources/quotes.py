@@ -3,6 +3,10 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from comparer.errors import ComparerError
 from comparer.inputs.sources.layout import fits_numbers
 
@@ -37,7 +41,7 @@ def without_padding(text: bytes, delimiter: str) -> bytes:
 
 def check(source: str, text: bytes, delimiter: str, width: int, numeric: Sequence[int]) -> None:
     """A quote that takes in a separator or a line must close at a cell's end, and hold no rows."""
-    if b'"' not in text:
+    if b'"' not in text or _are_cells_on_one_line(text, delimiter):
         return
     separator = re.escape(delimiter.encode())
     within_cell = rb'(?<=[^%b\r\n])"' % separator
@@ -67,6 +71,15 @@ def check(source: str, text: bytes, delimiter: str, width: int, numeric: Sequenc
                 "cells that follow. Close or remove it, or export the file with its text quoted."
             )
         at = cell.end()
+
+
+def _are_cells_on_one_line(text: bytes, delimiter: str) -> bool:
+    """The usual case, which Arrow's engine confirms many times as fast as Python's."""
+    ends = rf"\x{ord(delimiter):02x}\r\n"
+    cell = rf'("([^"\r\n]|"")*"|[^"{ends}][^{ends}]*)?'
+    offsets = pa.py_buffer(np.array([0, len(text)], np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(text)])
+    return bool(pc.match_substring_regex(whole, rf"\A({cell}[{ends}])*{cell}\z")[0].as_py())
 
 
 def _lines_of(text: bytes, cell: re.Match[bytes]) -> list[bytes]:

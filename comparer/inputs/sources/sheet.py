@@ -159,7 +159,12 @@ def make_sheet(source: str, columns: list[Column], rows: int) -> Sheet:
 def text_sheet(
     source: str, names: Sequence[str], cells: Sequence[Arrow], place: Callable[[int], str]
 ) -> Sheet:
-    column = partial(whole_column, source, place=place, typed=False)
+    """Cells are kept with narrow offsets, if they came so, until a column is used."""
+
+    def column(name: str, values: Arrow) -> Column:
+        head, load = values.slice(0, HEAD_ROWS), partial(values.cast, pa.large_string())
+        return Column(source, name.strip(), head.cast(pa.large_string()), load, place, typed=False)
+
     columns = [column(name, values) for name, values in zip(names, cells, strict=False)]
     return make_sheet(source, columns, len(cells[0]) if cells else 0)
 

@@ -207,7 +207,9 @@ class Assembly:
             if not settings.run:
                 repeats.check_no_seeds(columns)
                 own_labels: Ints = paired.in_sheet_order(part.sheet, first_labels)
-                others = [column for column in columns if column not in breakdowns]
+                key = paired.ids.get(part.sheet, [])
+                never_repeats = key if len(key) == 1 else []
+                others = [c for c in columns if c not in breakdowns and c not in never_repeats]
                 repeats.check_not_stacked(part.sheet, others, own_labels)
                 if not (
                     settings.task or settings.period or settings.per or rows.identity is not None

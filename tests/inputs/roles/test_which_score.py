@@ -107,6 +107,11 @@ def test_two_logits_give_their_difference(options):
     assert found.origin.inputs[0].roles["score"] == "logit_1 minus logit_0"
 
 
+def test_probabilities_of_models_called_logit_are_not_subtracted():
+    files = both(lambda s: {"label": LABELS, "logit_0": s / 2, "logit_1": s})
+    assert holds_example(study(files, score="logit_1"))
+
+
 def test_a_spark_vectors_order_is_known_for_0_and_1_only():
     vectors = [{"type": 1, "values": [1 - p, p]} for p in NEW]
     pq.write_table(pa.table({"id": IDS, "probability": vectors}), "new.parquet")

@@ -59,6 +59,14 @@ def test_files_of_one_name_are_runs():
     assert holds_runs(study(["a=old/*.csv", new[0]]), new=[1])
 
 
+def test_files_elsewhere_are_shown_by_what_tells_them_apart(monkeypatch):
+    old, new = save_runs("old", OLD), save_runs("new", NEW)
+    patterns = {name: Path(name, "*.csv").absolute() for name in ("old", "new")}
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert [each.file for each in study(patterns).origin.inputs] == old + new
+
+
 def test_runs_in_a_column():
     files = [save("old.csv", shuffled(stacked(OLD))), save("new.csv", stacked(NEW, [10, 2]))]
     found = study(files, run="round")

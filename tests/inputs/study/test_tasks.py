@@ -90,6 +90,12 @@ def test_frames_in_another_order_need_labels_with_names():
     assert "in another order" in refusal(TRUTH.to_numpy(), scores, using=compare)
 
 
+def test_frames_with_default_names_are_matched_by_them():
+    truth, a, b = (pd.DataFrame(table.to_numpy()) for table in (TRUTH, A, B))
+    assert holds_tasks(study_in_memory(truth, {"a": a, "b": b[[2, 0, 1]]}))
+    assert holds_tasks(study_in_memory(truth[[2, 1, 0]], {"a": a, "b": b}), names=NAMES[::-1])
+
+
 def test_a_label_may_be_missing_for_some_tasks_but_not_for_all():
     truth = TRUTH.assign(risk=TRUTH.risk.where(IDS % 4 > 0))
     scores = {"a": A, "b": B.assign(risk=B.risk.where(IDS % 4 > 0))}
