@@ -45,10 +45,10 @@ def is_measure(column: Column) -> bool:
     return len(distinct) > MOST_WHOLE_VALUES and not is_code
 
 
-def in_ranges(numbers: Floats) -> Categories:
-    """Of about as many rows each, with round edges. NaN is missing."""
+def in_ranges(numbers: Floats, edges: list[float] | None = None) -> Categories:
+    """By default of about as many rows each, with round edges. NaN is missing."""
     missing = np.isnan(numbers)
-    edges = _edges(numbers[~missing]) if not missing.all() else []
+    edges = round_edges(numbers) if edges is None else edges
     written = [f"{edge:,.12g}" if abs(edge) >= 10_000 else f"{edge:.12g}" for edge in edges]
     names = [f"{low} to under {high}" for low, high in pairwise(written)]
     names = [f"under {written[0]}", *names, f"{written[-1]} and over"] if edges else ["any"]
@@ -58,8 +58,9 @@ def in_ranges(numbers: Floats) -> Categories:
     return Categories(codes, pa.array([*names, NO_VALUE]), ordered=True)
 
 
-def _edges(numbers: Floats) -> list[float]:
-    least = float(numbers.min())
+def round_edges(numbers: Floats) -> list[float]:
+    numbers = numbers[~np.isnan(numbers)]
+    least = float(numbers.min(initial=np.inf))
     if not (above := numbers[numbers > least]).size:
         return []
     shares = np.arange(1, RANGES)[:, None] / RANGES + [-LEEWAY, LEEWAY]

@@ -27,7 +27,7 @@ def read_scores(column: Column, may_be_coded: bool, may_lack: bool) -> Floats:
     low, high = float(np.fmin.reduce(scores)), float(np.fmax.reduce(scores))
     if max(-low, high) >= LARGEST_EXACT_INTEGER:
         _check_integers_stay_apart(column, values, scores)
-    if (code := _code_for_missing(scores, low, high)) is not None:
+    if (code := code_for_missing(scores, low, high)) is not None:
         coded = scores == code
         if not may_be_coded:
             raise column.error(
@@ -47,7 +47,7 @@ def no_score(column: Column, missing: Bools, row: int) -> ComparerError:
     return column.error(f"no score{more}. {DROP_HINT}", row)
 
 
-def _code_for_missing(scores: Floats, low: float, high: float) -> float | None:
+def code_for_missing(scores: Floats, low: float, high: float) -> float | None:
     """Such as -1 or -999, where every other score is a probability or a percentage."""
     code = low if low < 0 else high
     if not CODE_FOR_MISSING.fullmatch(f"{code:.15g}"):

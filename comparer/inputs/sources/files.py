@@ -32,6 +32,16 @@ def read_sheet(path: Path, sheet: str | None = None) -> tuple[Sheet, str]:
         return read_text(path)  # hashed as it is read, since a pipe cannot be read twice
 
 
+def parquet_parts(path: Path) -> list[Path]:
+    """Empty unless it is a Parquet file, or a folder of them."""
+    with reading(path):
+        path.stat()
+        parts = folders.list_parts(path) if path.is_dir() else [path]
+    without_suffix = ".parquet" if path.is_dir() else ""
+    formats = {COLUMNAR.get(part.suffix.lower() or without_suffix) for part in parts}
+    return parts if formats == {"parquet"} else []
+
+
 def digest(files: list[Path]) -> str:
     joined = hashlib.sha256()
     for file in files:

@@ -22,14 +22,18 @@ from comparer.phrasing import shown
 TABLE_LOGS = {"_delta_log": "Delta", "metadata/*.metadata.json": "Iceberg", ".hoodie": "Hudi"}
 
 
+def holds_removed_rows(folder: str, kind: str) -> ComparerError:
+    return ComparerError(
+        f"{folder}: the folder of a {kind} table also holds rows that were removed. "
+        f"Read it with {kind}'s own library, and save it as plain Parquet."
+    )
+
+
 def list_parts(folder: Path) -> list[Path]:
     whole_path = folder.resolve()
     for log, kind in TABLE_LOGS.items():
         if any(any(level.glob(log)) for level in (whole_path, *whole_path.parents)):
-            raise ComparerError(
-                f"{folder}: the folder of a {kind} table also holds rows that were removed. "
-                f"Read it with {kind}'s own library, and save it as plain Parquet."
-            )
+            raise holds_removed_rows(str(folder), kind)
     parts = [
         file
         for file in folder.rglob("*")

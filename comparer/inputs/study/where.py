@@ -16,12 +16,16 @@ from comparer.options.settings import Settings
 from comparer.phrasing import shown
 
 
-def keep_rows(sheets: Sequence[Sheet], settings: Settings) -> list[Sheet]:
+def wanted_values(settings: Settings) -> dict[str, list[str]]:
     """Values of one column are alternatives, and every column must match."""
     wanted: dict[str, list[str]] = {}
     for name, _, value in (condition.partition("=") for condition in settings.where):
         wanted.setdefault(name, []).append(value.strip())
-    if not wanted:
+    return wanted
+
+
+def keep_rows(sheets: Sequence[Sheet], settings: Settings) -> list[Sheet]:
+    if not (wanted := wanted_values(settings)):
         return list(sheets)
 
     kept = {sheet: np.ones(sheet.rows, bool) for sheet in sheets}
