@@ -25,6 +25,9 @@ WHOLE = {
     "jsonl": saved(lambda table, to: table.to_json(to, orient="records", lines=True)),
     "parquet": saved(lambda table, to: table.to_parquet(to)),
     "feather": saved(lambda table, to: table.to_feather(to)),
+    "npy": saved(lambda table, to: np.save(to, table.to_records(index=False))),
+    "npz": saved(lambda table, to: np.savez_compressed(to, **table)),
+    "json": saved(lambda table, to: table.to_json(to, orient="records")),
     "xlsx": saved(lambda table, to: table.to_excel(to, index=False)),
 }
 SCRAPS = [b",", b"\n", b'"', b"\0", b";", b"\xff", b"[", b"{}", b"1e999", b"id,label,score\n"]
