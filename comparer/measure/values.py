@@ -103,10 +103,11 @@ class Values:
         settings = self.settings
         design = Design(
             settings.resamples,
-            min(each.effective for each in self._supports_of(metric)),
+            min(each.for_student for each in self._supports_of(metric)),
             self.periods,
             settings.paired_runs,
             self.measurement.fold_overlap,
+            rows=self._rows_in_clusters,
         )
         return Inference(settings.confidence, settings.seed, design)
 
@@ -143,6 +144,16 @@ class Values:
             return sample
         sway = np.sqrt(np.mean(np.square(np.array(influences)), axis=0)).clip(1e-300)
         return replace(sample, weights=sample.weights_at(slice(None)) * sway / sway.max())
+
+    @cached_property
+    def _rows_in_clusters(self) -> float:
+        if not self.study.clustered or any(p.fold.scope.sampling.likeness for p in self.parts):
+            return 0.0
+        samples = [
+            replace(part.sample, units=np.arange(len(part.sample.units), dtype=np.int32))
+            for part in self.parts
+        ]
+        return min(support(samples, side, clustered=False).effective for side in (True, False))
 
     @cached_property
     def periods(self) -> float:

@@ -190,14 +190,15 @@ class Inference:
 
         draws = self.design.draws(lanes)[defined]
         normal = critical_value(self.confidence) * widening
-        student = -float(special.stdtrit(variance.freedom, float(special.ndtr(-normal)))) / normal
+        student = _student(variance.freedom, normal)
+        # The unseen case is a row, so few clusters, runs or periods do not make it larger.
+        for_rows = min(student, _student(max(self.design.rows, self.design.units) - 1, normal))
         other_variation = self._beyond_resampling(draws, variance, defined)
-        lows, highs = (
-            np.sort(value + widening * student * (side[defined] + other_variation - value)).clip(
-                *bounds
-            )
-            for side in (down, up)
+        noise_only = (student - for_rows) * (draws - draws.mean() + other_variation)
+        distances = (
+            for_rows * (side[defined] + other_variation - value) + noise_only for side in (down, up)
         )
+        lows, highs = (np.sort(value + widening * each).clip(*bounds) for each in distances)
         for side in (lows, highs):
             side[np.abs(side) < NEGLIGIBLE] = 0
         np.minimum(lows, value, out=lows)
@@ -241,6 +242,11 @@ class Inference:
 
 def critical_value(confidence: float) -> float:
     return -float(special.ndtri((1 - confidence) / 2))
+
+
+def _student(freedom: float, normal: float) -> float:
+    """Student's quantile over the normal one."""
+    return -float(special.stdtrit(max(freedom, 1), float(special.ndtr(-normal)))) / normal
 
 
 def widening_for_many(comparisons: int, confidence: float) -> float:

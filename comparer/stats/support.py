@@ -11,6 +11,8 @@ from comparer.stats.ranking import Sample
 FEWEST_UNITS = 10
 # Where a few units hold most of the weight, they count as fewer (Kish's effective number).
 FEWEST_EFFECTIVE_UNITS = 5
+# The effective number over the number, for clusters whose sizes differ only by chance.
+ORDINARY_EVENNESS = 0.8
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class Support:
     @property
     def is_enough(self) -> bool:
         return self.units >= FEWEST_UNITS and self.effective >= FEWEST_EFFECTIVE_UNITS
+
+    @property
+    def for_student(self) -> float:
+        """Their number, unless their sizes differ by more than resampling them takes care of."""
+        return min(self.units, self.effective / ORDINARY_EVENNESS)
 
 
 def support(samples: Sequence[Sample], positive: bool, clustered: bool) -> Support:
@@ -72,7 +79,7 @@ def typical_cluster(sample: Sample, rows: Bools) -> float:
 def likeness(sample: Sample, scores: Iterable[Floats]) -> float:
     """How nearly the true cases of a cluster are copies of one another, from 0 to 1.
 
-    It stays at 0 until their ranks correlate by two thirds.
+    It stays at 0 until their ranks correlate by three quarters.
     """
     units = sample.units[sample.positive]
     sizes = _sums_by(units, np.ones(len(units))) if len(units) else np.zeros(0)
@@ -86,7 +93,7 @@ def likeness(sample: Sample, scores: Iterable[Floats]) -> float:
         standard = (ranks - ranks.mean()) / (ranks.std() or 1)
         products = np.square(_sums_by(units, standard)).sum() - np.square(standard).sum()
         correlations.append(products / pairs)
-    return float(np.clip(3 * np.mean(correlations) - 2, 0, 1) ** 2)
+    return float(np.clip(4 * np.mean(correlations) - 3, 0, 1) ** 2)
 
 
 def cases_sampled_apart(sample: Sample, scores: Iterable[Floats]) -> bool:

@@ -36,6 +36,8 @@ class Design:
     fold_overlap: float | None = None
     """A fold's rows over the rows that its models were trained on. None if the repeats are runs."""
     prior: Prior | None = None
+    rows: float = 0.0
+    """How many rows the units hold, if they are clusters that are not mere copies."""
 
     def draws(self, lanes: Floats) -> Floats:
         """The lanes that resample the units."""
