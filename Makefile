@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 SAMPLE := $(BIN)/comparer --config sample_runs/alert_triage/comparer.toml
 
-.PHONY: demo test simulate benchmark generated picture
+.PHONY: demo test test-spark simulate benchmark generated picture
 
 demo: .venv/product
 	$(SAMPLE) -o review.html -o review.pdf
@@ -16,10 +16,13 @@ test: .venv/tools
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
+test-spark: .venv/spark
+	$(BIN)/pytest --quiet -m spark tests/inputs/database
+
 simulate: .venv/tools
 	$(BIN)/python -m tests.simulation $(ONLY)
 
-benchmark: .venv/tools
+benchmark: .venv/spark
 	$(BIN)/python -m tests.benchmark $(ONLY)
 
 generated: .venv/tools
@@ -40,4 +43,9 @@ picture: demo
 .venv/tools: .venv/product
 	.ci/install-system-packages chromium
 	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+.venv/spark: .venv/tools
+	.ci/install-system-packages java
+	$(INSTALL) --editable '.[spark]'
 	touch $@

@@ -7,10 +7,10 @@ from comparer.errors import ComparerError
 from comparer.version import VERSION
 
 if TYPE_CHECKING:
-    from comparer.api import Runs, compare, compare_files, load
+    from comparer.api import Runs, compare, compare_files, compare_table, load
     from comparer.result import Result
 
-__all__ = ["ComparerError", "Result", "Runs", "compare", "compare_files", "load"]
+__all__ = ["ComparerError", "Result", "Runs", "compare", "compare_files", "compare_table", "load"]
 __version__ = VERSION
 
 

@@ -2,23 +2,28 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence, Sized
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from comparer import pipeline
 from comparer.errors import ComparerError
-from comparer.inputs.reading import read_columns, read_files
+from comparer.inputs.database.routing import read_given, read_inputs
+from comparer.inputs.reading import read_columns
 from comparer.inputs.sources.memory import ONE_COLUMN, Runs, read_memory, says_none
+from comparer.measure.landmarks import Landmarks
 from comparer.options.config import make_settings
 from comparer.options.settings import Settings
 from comparer.progress import SILENT, Progress
 from comparer.result import Result
 
-__all__ = ["Result", "Runs", "compare", "compare_files", "load"]
+__all__ = ["Result", "Runs", "compare", "compare_files", "compare_table", "load"]
 
 PathLike = str | os.PathLike[str]
 # A list, a NumPy array, or a pandas, Polars or Arrow column.
 Values = Any
+# An Ibis table, or a Spark data frame.
+Table = Any
 
 
 class Options(TypedDict, total=False):
@@ -65,7 +70,7 @@ class Options(TypedDict, total=False):
 class FileOptions(Options, total=False):
     """A column is given by its name, or by its position from 1."""
 
-    labels: PathLike | None
+    labels: PathLike | Table | None
     label: str | int | Sequence[str | int] | None
     where: str | Sequence[str] | Mapping[str, Any] | None
     run: str | int | None
@@ -77,6 +82,7 @@ class FileOptions(Options, total=False):
     predicted: str | int | None
     sheet: str | None
     database: str | None
+    fetch: int | None
     per: str | int | None
     value: str | int | None
     cluster: str | int | None
@@ -163,6 +169,24 @@ def compare_files(
     return compare_as_set(settings)
 
 
+def compare_table(
+    table: Table | Mapping[str, Table],
+    *,
+    config: PathLike | None = None,
+    **options: Unpack[FileOptions],
+) -> Result:
+    """Compare models in a table that stays in its engine, and is sampled if it is large.
+
+    `table` holds every model's scores, or maps each model's name to a table of its own. `labels`
+    may be a table too. Raises ComparerError on unusable input.
+    """
+    labels = options.pop("labels", None)
+    settings = make_settings(options, Path(config) if config else None)
+    # The caller's tables take the place of a config's files.
+    settings = replace(settings, models=(), labels=None, database=None)
+    return pipeline.run(lambda: read_given(table, labels, settings, Landmarks(settings)), settings)
+
+
 def load(path: PathLike) -> Result:
     """Open a result that this or an earlier release saved as JSON."""
     from comparer.document.load import read_report
@@ -172,4 +196,4 @@ def load(path: PathLike) -> Result:
 
 
 def compare_as_set(settings: Settings, progress: Progress = SILENT) -> Result:
-    return pipeline.run(lambda: read_files(settings), settings, progress)
+    return pipeline.run(lambda: read_inputs(settings, Landmarks(settings)), settings, progress)

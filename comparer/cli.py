@@ -114,7 +114,7 @@ def main(arguments: Sequence[str]) -> int:
         say("Interrupted.", sys.stderr)
         return INTERRUPTED
     except MemoryError:
-        say("Error: out of memory. See docs/performance.md on sampling.", sys.stderr)
+        say("Error: out of memory. See docs/databases.md.", sys.stderr)
         return UNUSABLE
     except Exception:
         say(traceback.format_exc().rstrip(), sys.stderr)

@@ -15,7 +15,6 @@ import yaml
 
 from comparer import cli
 from tests import generated_docs
-from tests.benchmark.sampling import whole_and_sampled, widening
 from tests.support import ROOT, SAMPLES
 
 PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -56,19 +55,6 @@ def test_the_commands_and_snippets_run(page, monkeypatch):
             (stage,) = yaml.safe_load(text)["stages"].values()
             run_commands([stage["cmd"]])
             assert all(Path(each).exists() for each in stage["deps"] + stage["outs"])
-
-
-def test_the_sampling_sql_keeps_the_answer():
-    whole, (plain, top_whole) = whole_and_sampled(200_000)
-    for sampled in (plain, top_whole):
-        assert sampled.data.positives == whole.data.positives
-        assert sampled.data.rows < whole.data.rows / 8
-        for ours, truth in zip(sampled.models, whole.models, strict=True):
-            for key in ("roc_auc", "average_precision", "precision"):
-                estimate = getattr(ours.metrics, key)
-                assert estimate.low < getattr(truth.metrics, key).value < estimate.high
-    assert widening(whole, plain, "roc_auc") < 1.15
-    assert widening(whole, top_whole, "precision") < 1.25
 
 
 @pytest.mark.parametrize("path", generated_docs.PAGES, ids=lambda path: path.name)

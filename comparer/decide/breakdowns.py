@@ -77,6 +77,8 @@ def _groups(
         count = sum(map(len, own_rows.values())) / overall.measurement.uses_of_a_row
         positives = sum(fold.cases.positive[own].sum() for fold, own in own_rows.items())
         subset = Subset(own_rows, column=column, value=name)
+        if sampled := overall.study.sampled:
+            count, positives = sampled.groups[column][name]
         if count:
             groups.append(Group(subset, round(count), round(positives / overall.repeats_of_a_row)))
     return groups

@@ -24,6 +24,9 @@ def data_findings(review: Review) -> Iterator[Finding]:
     if other := likelier_reference(study, review.plan.settings):
         yield Finding("reference_in_doubt", {"first": study.reference, "other": other})
     yield from _scarce_labels(review)
+    if study.sampled:
+        facts = {"sampled": study.sampled, "rows": study.rows, "positives": study.positives}
+        yield Finding("sampled", facts, "note")
     if review.measurement.has_curves:
         yield from _selective_labels(review)
     for look in (_odd_scores, _twins, _dropped, _overlooked):
@@ -137,8 +140,9 @@ def _selective_labels(review: Review) -> Iterator[Finding]:
     is_audit = measurement.only_fold.scope.sample.weights is not None
     if not is_audit and (share := _cliff(measurement.only_run(study.reference).ranking)):
         yield Finding("selective_labels", {"model": study.reference, "cliff": share})
+    weights = measurement.only_fold.scope.sample.weights if study.sampled else None
     follows = {
-        model: _labelling_auc(measurement.only_run(model).ranking, unlabelled)
+        model: _labelling_auc(measurement.only_run(model).ranking, unlabelled, weights)
         for model, unlabelled in study.unlabelled_scores.items()
     }
     if follows and follows[leader := max(follows, key=lambda model: follows[model])] > 0.7:
@@ -162,11 +166,12 @@ def _cliff(ranking: Ranking) -> float | None:
     return float(found[0] / len(ranking.order)) if len(found) else None
 
 
-def _labelling_auc(ranking: Ranking, unlabelled: Floats) -> float:
+def _labelling_auc(ranking: Ranking, unlabelled: Floats, weights: Floats | None) -> float:
     """The chance that a labelled row outranks an unlabelled one."""
     unlabelled = np.sort(unlabelled[~np.isnan(unlabelled)])
     if len(unlabelled) < 30:
         return 0.5
     labelled = ranking.scores[ranking.order]
     below = np.searchsorted(unlabelled, labelled) + np.searchsorted(unlabelled, labelled, "right")
-    return float(below.mean() / 2 / len(unlabelled))
+    weights = None if weights is None else weights[ranking.order]
+    return float(np.average(below, weights=weights) / 2 / len(unlabelled))

@@ -15,8 +15,8 @@ BYTES_PER_TEXT_BYTE, BYTES_PER_WHOLE_JSON_BYTE = 5, 25
 OWN_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 MOST = {"runs": limits.RUNS, "folds": limits.FOLDS, "tasks": limits.TASKS}
 WAY_OUT = (
-    "Keep all the positives, sample the negatives by a hash of the id, and pass --weight; "
-    "docs/performance.md has the SQL."
+    "With comparer's `database` extra installed, a Parquet file of any size is sampled; see "
+    "docs/databases.md."
 )
 
 
@@ -49,7 +49,7 @@ def check_text(source: str, size: int, most: int) -> None:
     if size > most:
         raise ComparerError(
             f"{source}: too large for this machine, which has room for {most / 2**30:.1f} GiB of "
-            f"text. Parquet takes less. Or: {WAY_OUT}"
+            f"text. Parquet takes less. {WAY_OUT}"
         )
 
 

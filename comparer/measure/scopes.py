@@ -36,7 +36,8 @@ def scope_of(
     sampling = Sampling(
         study.clustered,
         support.likeness(sample, first_runs) if study.clustered else 0.0,
-        not study.audited and support.cases_sampled_apart(sample, first_runs),
+        bool(study.sampled)
+        or (not study.audited and support.cases_sampled_apart(sample, first_runs)),
         1.0 if weights is None else support.typical(weights[~cases.positive]),
     )
     false_alert, miss = plan.settings.cost or (1.0, 1.0)

@@ -6,8 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from comparer.errors import ComparerError
-from comparer.options.model_files import locate
-from comparer.options.settings import PRICED, Settings, check_together, kinds_named, read_options
+from comparer.options.model_files import REMOTE, locate
+from comparer.options.settings import (
+    EMBEDDED,
+    PRICED,
+    Settings,
+    check_together,
+    kinds_named,
+    read_options,
+)
 
 PYPROJECT = Path("pyproject.toml")
 STANDARD_OUTPUT = Path("-")
@@ -21,9 +28,15 @@ def make_settings(
     stored = _read(config, is_optional) if config else {}
     overridden = direct.keys() | _replaced_point(direct, stored)
     kept = {name: value for name, value in stored.items() if name not in overridden}
-    for values, folder in ((direct, Path()), (kept, config.parent if config else Path())):
+    are_tables = (direct | kept).get("database") not in (None, *EMBEDDED)
+    folder = config.parent if config else Path()
+    kept = {
+        name: value if name == "labels" and are_tables else _beside(folder, value)
+        for name, value in kept.items()
+    }
+    for values, start in ((direct, Path()), (kept, folder)):
         if "models" in values:
-            values["models"] = locate(values["models"], folder)
+            values["models"] = locate(values["models"], start, are_tables)
     source = config if stored else None
     return check_together(Settings(**direct, **kept, config=source, from_config=frozenset(kept)))
 
@@ -52,11 +65,12 @@ def _read(file: Path, is_optional: bool) -> dict[str, Any]:
         if is_optional:
             return {}
         raise ComparerError(f"{file}: no [tool.comparer] table. Add one, or name another file.")
-    values = read_options({key.replace("-", "_"): each for key, each in table.items()}, f"{file}: ")
-    return {name: _beside(file.parent, value) for name, value in values.items()}
+    return read_options({key.replace("-", "_"): each for key, each in table.items()}, f"{file}: ")
 
 
 def _beside(folder: Path, value: Any) -> Any:
     if isinstance(value, Path):
-        return value if value == STANDARD_OUTPUT else folder / value
+        return (
+            value if value == STANDARD_OUTPUT or REMOTE.match(value.as_posix()) else folder / value
+        )
     return tuple(_beside(folder, each) for each in value) if isinstance(value, tuple) else value

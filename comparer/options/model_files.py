@@ -10,10 +10,17 @@ from comparer.errors import ComparerError
 from comparer.options import values
 from comparer.options.values import ModelFile
 
+# A Path keeps one of a URL's two slashes.
+REMOTE = re.compile(r"(s3|gs|gcs):/+(.*)")
 
-def locate(models: Iterable[ModelFile | str], folder: Path) -> tuple[ModelFile, ...]:
+
+def locate(
+    models: Iterable[ModelFile | str], folder: Path, are_tables: bool = False
+) -> tuple[ModelFile, ...]:
     """One for each file, with paths taken from `folder`."""
     named = [_split(each, folder) if isinstance(each, str) else each for each in models]
+    if are_tables:
+        return tuple(named)
     return tuple(ModelFile(each.name, file) for each in named for file in _matches(each, folder))
 
 
@@ -30,12 +37,14 @@ def _exists(path: Path) -> bool:
 def _split(typed: str, folder: Path) -> ModelFile:
     # A path may hold "=" itself, as Spark's date=2026-01-01 folders do.
     name, _, file = typed.partition("=")
-    if name and file and not _exists(folder / values.path(typed)):
+    if name and file and not REMOTE.match(typed) and not _exists(folder / values.path(typed)):
         return ModelFile(name, values.path(file))
     return ModelFile(None, values.path(typed))
 
 
 def _matches(model: ModelFile, folder: Path) -> list[Path]:
+    if REMOTE.match(model.path.as_posix()):
+        return [model.path]
     path = folder / model.path
     if _exists(path) or not re.search(r"[*?[]", str(model.path)):
         return [path]

@@ -15,6 +15,8 @@ RECORD = ("ticket", "population", "dates", "label_definition", "horizon", "sampl
 
 PRICED = ("threshold", "budget")
 NONE = "none"
+# Under these, each FILE is still a file, which DuckDB reads.
+EMBEDDED = ("duckdb://", "duckdb://:memory:")
 TAKE_NONE = ("cluster", "run", "fold", "predicted")
 
 INPUT = "Input"
@@ -44,10 +46,11 @@ def _option(
     help: str,
     reader: Callable[[Any], Any] = read.text,
     default: Any = None,
+    is_secret: bool = False,
 ) -> Any:
     repeats = default == () or reader is read.thresholds
     option = Option(group, placeholder, reader, help, repeats)
-    return field(default=default, metadata={"option": option})
+    return field(default=default, repr=not is_secret, metadata={"option": option})
 
 
 _texts = read.several(read.text)
@@ -104,7 +107,13 @@ class Settings:
         "refuse",
     )
     sheet: str | None = _option(INPUT, "NAME", "The sheet, in a workbook that has several.")
-    database: str | None = _option(INPUT, "URL", "Each FILE is a table there.")
+    database: str | None = _option(INPUT, "URL", "Each FILE is a table there.", is_secret=True)
+    fetch: int | None = _option(
+        INPUT,
+        "N",
+        "The most rows to fetch from a database. A larger table is sampled.",
+        read.whole_number(10_000, limits.ROWS),
+    )
 
     threshold: Mapping[str, float] | None = _option(
         POINT,
@@ -304,7 +313,8 @@ def read_options(given: Mapping[str, Any], where: str = "") -> dict[str, Any]:
         except ValueError as expected:
             spelled = name if where or name == "models" else flag(name)
             got = value[0] if isinstance(value, list) and len(value) == 1 else value
-            raise ComparerError(f"{where}{spelled} takes {expected}; got {got!r}.") from None
+            shown = "" if name == "database" else f"; got {got!r}"  # it may hold a password
+            raise ComparerError(f"{where}{spelled} takes {expected}{shown}.") from None
     return values
 
 

@@ -17,22 +17,26 @@ from comparer.sections import estimates
 def data(values: Values, rows: int, positives: int) -> doc.Data:
     study, scopes = values.study, [part.scope for part in values.parts]
     weighted = not study.audited and any(scope.sample.weights is not None for scope in scopes)
-    scored = sum(len(scope.sample.positive) for scope in scopes)
+    scored = rows if study.sampled else sum(len(scope.sample.positive) for scope in scopes)
     rates = [scope.positives[0] / scope.population for scope in scopes]
     prevalence = float(np.mean(rates)) if rates else positives / max(rows, 1)
     if study.unpaired:
         prevalence = sum(float(s.positives[0]) for s in scopes) / sum(s.population for s in scopes)
     plan, labelled = values.measurement.plan, study.folds[0].cases.labelled
-    units = [values.support(side).units for side in (True, False)]
+    if study.sampled:
+        units = study.sampled.clusters or (rows, positives, rows - positives)
+    else:
+        by_class = [values.support(side).units for side in (True, False)]
+        units = (_clusters(values) if study.clustered else rows, by_class[0], by_class[1])
     return doc.Data(
         rows=rows,
         positives=positives,
         prevalence=None if plan.flagged_labels_only else prevalence,
         population=sum(s.population for s in scopes) * (rows / scored) if weighted else float(rows),
         restated_prevalence=plan.prevalence,
-        units=_clusters(values) if study.clustered else rows,
-        positive_units=units[0],
-        negative_units=units[1],
+        units=units[0],
+        positive_units=units[1],
+        negative_units=units[2],
         dropped=study.dropped if values.subset.task is None else [],
         clustered=study.clustered,
         weighted=weighted,

@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from comparer.document import types as doc
+from comparer.inputs.database.secrets import redacted
 from comparer.options.settings import OPTIONS, OUTPUT, Settings, flag
 from comparer.phrasing import exact
 
@@ -42,6 +43,7 @@ def settings_as_typed(settings: Settings) -> list[doc.Setting]:
         name, value = field.name, getattr(settings, field.name)
         if not _is_listed(name, value, field.default):
             continue
+        value = redacted(value) if name == "database" else value
         values = _as_typed(value, OPTIONS[name].repeats)
         if name in settings.from_config:
             listed.append(doc.Setting(name, values, "config"))

@@ -193,6 +193,13 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"With fewer than two rows of a class, {names(tasks)} cannot be measured, and the mean "
         "is over the other tasks."
     ),
+    "sampled": lambda sampled, rows, positives: (
+        f"{sampled.engine} counted all {count(rows)} rows, and {count(sampled.fetched)} were "
+        f"fetched: {count(sampled.fetched_positives)} of the {count(positives)} true cases, and a "
+        "sample of the rest that favours the top of each list. Rows, cases, thresholds and the "
+        "overall counts at the operating point are exact. Other values are estimates, and their "
+        "ranges include the sampling."
+    ),
     "weights_rescaled": lambda: (
         "The weights are too small to be counts of rows, so they were scaled to average 1. That "
         "changes the counts, and no rate."

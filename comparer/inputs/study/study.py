@@ -81,6 +81,19 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Sampled:
+    """The cases are a weighted sample of a table. The study's own counts are the table's."""
+
+    engine: str
+    fetched: int
+    fetched_positives: int
+    groups: dict[str, dict[str, tuple[int, int]]]
+    """The table's rows and positives, by slice, guard or period column, then by group."""
+    clusters: tuple[int, int, int] | None = None
+    """The table's: all, those with a positive, and those with a negative."""
+
+
+@dataclass(frozen=True)
 class Study:
     tasks: list[Task]
     runs: dict[str, list[str]]
@@ -96,6 +109,7 @@ class Study:
     """By model: the scores of the rows that were dropped for want of a label. For one task, fold
     and run only."""
     origin: Origin = field(default_factory=Origin)
+    sampled: Sampled | None = None
     audited: bool = False
     """The labelled rows were chosen by an audit, and their weights undo its design."""
     alerts_only: bool = False

@@ -94,4 +94,5 @@ def test_a_table_too_large_for_the_machine_is_refused_with_the_way_out(name, mon
     table.to_parquet("all.parquet")
     save("all.csv", table)
     monkeypatch.setattr(capacity, "free_bytes", lambda: 5000)
-    assert "sample the negatives by a hash of the id, and pass --weight" in refusal(name)
+    monkeypatch.setattr("comparer.inputs.database.routing.find_spec", lambda name: None)
+    assert "`database` extra" in refusal(name)
