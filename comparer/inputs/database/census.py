@@ -67,7 +67,7 @@ def take_census(
         sign = -1 if model in settings.lower_is_positive else 1
         _check_range(pilot.columns[model], sign * np.append(pilot.scores[model], ranges[model]))
         if settings.missing != "drop" and (count := found.rows[found[f"lacks_{name}"]].sum()):
-            raise pilot.columns[model].error(f"no score ({count:,} rows have none). {DROP_HINT}")
+            raise pilot.columns[model].error(f"no score ({count:,} in all). {DROP_HINT}")
 
     found = found[found.counts]
     complete = found[~found[[f"lacks_{name}" for name in frame.scores.values()]].any(axis=1)]
@@ -98,7 +98,7 @@ def _check_described(found: pd.DataFrame, frame: Frame) -> None:
         read_weights(as_column(column.source, column.name, pa.chunked_array([extremes], "float64")))
     if (cluster := frame.described_as("cluster")) and (count := found.unclustered.sum()):
         raise frame.origins[cluster].error(
-            f"no cluster ({count:,} rows have none). Give each one, of its own if need be."
+            f"no cluster ({count:,} in all). Give each one, of its own if need be."
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import ibis
+from ibis.expr.operations import BitOr
 
 from comparer.errors import ComparerError
 from comparer.inputs.database.engine import Engine, Expression
@@ -109,14 +110,14 @@ def _checked_keys(
         (found,) = engine.fetch(summary).to_pylist()
         if found["empty"] and len(key) == 1:
             raise columns[0].error(
-                f"no id ({found['empty']:,} rows have none). Fill it in, or leave those rows out."
+                f"no id ({found['empty']:,} in all). Fill it in, or leave those rows out."
             )
         if repeats := found["rows"] - found["distinct"]:
             is_grouping = ids.evidence == "named" and repeats > GROUPING_SHARE * found["rows"]
             if is_grouping or all(column in clusters for column in columns):
                 return None
             raise columns[0].error(
-                f"ids repeat, such as {str(found['example'])[:80]!r} ({repeats:,} repeats in all). "
+                f"ids repeat, such as {str(found['example'])[:80]!r} ({repeats:,} in all). "
                 "Remove the repeats, or name each column of the key with --id. A long table needs "
                 "a view for each model."
             )
@@ -126,7 +127,9 @@ def _checked_keys(
 def _are_distinct_integers(engine: Engine, rows: Expression) -> bool:
     """Each id is a bit in a word that 32 share, which saves most of the work on dense ids."""
     ids = rows[rows.columns[0]]
-    if len(rows.columns) > 1 or not ids.type().is_integer():
+    if len(rows.columns) > 1 or not (
+        ids.type().is_integer() and engine.backend.has_operation(BitOr)
+    ):
         return False
     bit = ibis.literal(1).cast("int64") << (ids & 31).cast("int32")
     words = rows.group_by(word=ids >> 5).aggregate(added=bit.sum(), merged=bit.bit_or())

@@ -99,7 +99,7 @@ def _differ(joined: Joined, first: Column, other: Column) -> Expression:
 
 def _disagreement(what: str, first: Column, other: Column, rows: int) -> ComparerError:
     remedy = REMEDY.replace("files", "tables")
-    return other.error(f"{rows:,} rows have another {what} in {first.source}. {remedy}")
+    return other.error(f"an id has another {what} in {first.source} ({rows:,} in all). {remedy}")
 
 
 def _check_absences(
@@ -115,4 +115,4 @@ def _check_absences(
             else "No id is in every table. Score the same test set, and write its ids alike."
         )
         absent = counts[~held].sum()
-        raise ComparerError(f"{table.source}: lacks {absent:,} ids of the other tables. {remedy}")
+        raise ComparerError(f"{table.source}: lacks {absent:,} of the other tables' ids. {remedy}")

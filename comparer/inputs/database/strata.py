@@ -15,6 +15,7 @@ from comparer.inputs.database.engine import Engine, Expression
 from comparer.inputs.database.expressions import by_steps, exactly, look_up
 from comparer.inputs.database.frame import Frame
 from comparer.inputs.database.pilot import Pilot
+from comparer.inputs.database.weighting import table_changed
 from comparer.inputs.sources.sheet import Arrow
 
 # So many rows are expected of every stratum and group, which leaves none of them empty.
@@ -54,6 +55,8 @@ def draw_sample(
         rows=rows.count(), weight=rows.weight.sum(), size=heaviness.sum()
     )
     found = engine.fetch(cells).to_pandas()
+    if found.rows.sum() != sum(census.rows):
+        raise table_changed()
     strata = found.groupby("stratum")[["rows", "weight"]].sum()
 
     limits, reserved = _limits_for_small_groups(rows, strata.rows.to_dict(), tallies, size)
