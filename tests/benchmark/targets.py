@@ -77,7 +77,7 @@ def bootstrap():
 def time_reading(paths):
     import pandas as pd
 
-    from comparer.inputs.files import read_files
+    from comparer.inputs.reading import read_files
     from comparer.options.config import make_settings
 
     def theirs():
