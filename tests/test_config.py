@@ -98,9 +98,7 @@ def test_a_path_with_an_equals_sign_is_found_beside_the_config():
 
 def test_the_command_in_the_report_reproduces_runs():
     write_models(*simulate(400, a1=1, a2=1.1, b1=2, b2=2.1))
-    result = compare_files(
-        ["a=a?.csv", "b=b?.csv"], paired_runs=True, where=["label=0", "label=1"]
-    )
+    result = compare_files(["a=a?.csv", "b=b?.csv"], paired_runs=True, where=["label=0", "label=1"])
     assert (
         cli.main([*shlex.split(result.report.sections.record.command)[1:], "-o", "again.json"]) == 0
     )

@@ -75,6 +75,8 @@ def _from_text(column: Column, original: Arrow) -> Floats:
     if text.null_count < len(text) and everywhere(r"^\[.*\]$"):
         inside = pc.replace_substring_regex(text, r"^[\[\s]+|[,\s]*\]+$", "")
         return _from_lists(column, pc.split_pattern_regex(inside, r"\s*,\s*|\s+"))
+    if everywhere("^(true|false)$"):
+        return np.asarray(pc.equal(text, "true").cast(pa.float64()).to_numpy(zero_copy_only=False))
     percent = everywhere("%$")
     if percent:
         text = pc.utf8_rtrim(text, "% ")

@@ -133,8 +133,9 @@ def _inferred(
     if wide:
         chosen = [column for column in graded if column in named or column in unnamed]
         evident = _are_evidently_models(named, unnamed, [c for c in graded if c not in chosen])
-        hard = [column for column in numeric if column not in graded]
-        evident = evident and not any(_may_be_a_model(column, chosen) for column in hard)
+        hard = [c for c in free if c not in graded and _may_be_a_model(c, chosen)]
+        numeric = [column for column in free if column in numeric or column in hard]
+        evident = evident and not hard
     else:
         as_label = [column for column in graded if column.name == label_name]
         chosen = list(for_class) or named or as_label or unnamed
@@ -209,7 +210,10 @@ def _are_evidently_models(
 
 def _may_be_a_model(hard: Column, scores: Sequence[Column]) -> bool:
     """A column of 0s and 1s may be a rule in use, unless it is some score's predicted class."""
-    if has_word(hard.name, known.OTHER_WORDS) or not traits.hard_classes(hard) <= {"0", "1", "-1"}:
+    if has_word(hard.name, known.OTHER_WORDS) or traits.named_as_label(hard):
+        return False
+    classes = traits.hard_classes(hard)
+    if not classes or not classes <= {"0", "1", "-1", "false", "true"}:
         return False
     is_named_so = traits.named_as_prediction(hard) and not has_word(
         hard.name, known.REFERENCE_WORDS

@@ -69,6 +69,7 @@ def _choose(
     graded = [s for s in scores if not all(map(traits.hard_classes, s.made_from))] or scores
     is_evident = len(graded) == 1
     if wide:
+        _check_no_model_is_left_out(sheet, scores, families, targets)
         is_evident = all(each in graded or "pred" in each.name for each in scores)
     if not is_evident:
         examples = sheet.describe([score.made_from[0] for score in scores])
@@ -77,6 +78,20 @@ def _choose(
             f"{examples}. Name one column of each model with --score."
         )
     return graded
+
+
+def _check_no_model_is_left_out(
+    sheet: Sheet, scores: Sequence[Score], families: dict[str, Family], targets: Targets
+) -> None:
+    used = {column for score in scores for column in score.made_from}
+    for family in families.values():
+        left = [c for c in family.values() if c not in used and not traits.is_category(c)]
+        if left := list(filter(traits.is_numeric, left)):
+            lacking = [name for name in targets.names if name not in family]
+            raise ComparerError(
+                f"{sheet.source}: the model in {sheet.describe(left)} has no score for "
+                f"{shown(lacking)}. Add it, or name one column of each model with --score."
+            )
 
 
 def _are_unnamed(sheet: Sheet, free: Sequence[Column]) -> bool:

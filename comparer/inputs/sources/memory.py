@@ -1,6 +1,6 @@
 """From lists, NumPy arrays and data frames to a `Sheet`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -166,7 +166,7 @@ def _columns(title: str, given: _Given) -> list[Column]:
 def _columns_of_array(title: str, values: Any) -> list[Any]:
     first = values[0] if isinstance(values, list | tuple) and values else None
     if isinstance(first, list | tuple | np.ndarray):
-        if all(np.shape(row) == (len(first),) for row in values):
+        if all(isinstance(row, Sized) and len(row) == len(first) for row in values):
             return [list(column) for column in zip(*values, strict=True)]
         raise ComparerError(f"{title}: its rows are not all of one length.")
     shape: tuple[int, ...] = getattr(values, "shape", (0,))

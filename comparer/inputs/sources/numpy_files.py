@@ -29,7 +29,7 @@ ARRAYS = {".npy", ".npz"}
 def read_arrays(path: Path) -> Sheet:
     """A column for each array of an archive, each field of a record, or each column of a matrix."""
     source = str(path)
-    with reading(path, ValueError, TokenError, SyntaxError, MemoryError):
+    with reading(path, ValueError, TokenError, SyntaxError, MemoryError, RuntimeError):
         arrays = _load(path)
     for array in arrays.values():
         if array.ndim not in (1, 2) or not array.size:
@@ -51,8 +51,10 @@ def read_arrays(path: Path) -> Sheet:
 
 
 def _load(path: Path) -> dict[str, NDArray[Any]]:
+    with path.open("rb") as stream:
+        is_archive = stream.read(2) == b"PK"
     try:
-        if zipfile.is_zipfile(path):
+        if is_archive:
             with zipfile.ZipFile(path) as archive:
                 size = sum(member.file_size for member in archive.infolist())
             capacity.check_text(str(path), size, capacity.most_text_bytes())

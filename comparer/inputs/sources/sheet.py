@@ -100,6 +100,8 @@ class Sheet:
         )
 
     def lacks(self, wanted: str, option: str) -> ComparerError:
+        if self.in_memory:
+            return ComparerError(f"{option} takes a column's values here, not the name {wanted!r}.")
         names = [column.name for column in self.columns]
         return ComparerError(
             f"{self.source}: no column {wanted!r} for --{option}. "

@@ -121,10 +121,12 @@ def test_a_spark_vectors_order_is_known_for_0_and_1_only():
 
 
 @pytest.mark.parametrize("name", ["prod", "rules"])
-def test_a_model_of_0s_and_1s_does_not_vanish_from_a_wide_file(name):
-    wide = save("all.csv", {"label": LABELS, name: (OLD > 0.4) * 1, "a": OLD, "b": NEW})
+@pytest.mark.parametrize("kind", [int, bool])
+def test_a_model_of_0s_and_1s_does_not_vanish_from_a_wide_file(name, kind):
+    wide = save("all.csv", {"label": LABELS, name: (OLD > 0.4).astype(kind), "a": OLD, "b": NEW})
     assert f"which of {name!r}, 'a' and 'b' are scores" in refusal(wide)
-    assert study(wide, score=[name, "a", "b"]).reference == name
+    (fold,) = study(wide, score=[name, "a", "b"]).folds
+    assert rows_of(fold) == as_rows(LABELS, OLD > 0.4, OLD, NEW)
 
 
 def test_a_wide_files_predicted_classes_are_no_models():

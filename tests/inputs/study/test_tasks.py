@@ -77,6 +77,8 @@ def test_labels_and_every_model_in_one_file():
     )
     assert list(found.runs) == ["a", "b"]
     assert holds_tasks(found)
+    save("all.csv", pd.read_csv("all.csv").assign(c_risk=A.risk))
+    assert "the model in 'c_risk' has no score for 'toxic'" in refusal("all.csv", multi_label=True)
 
 
 @pytest.mark.parametrize("labels", [TRUTH, TRUTH.to_numpy(), TRUTH.to_numpy().tolist()])
