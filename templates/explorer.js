@@ -2,6 +2,7 @@
   "use strict";
   const byId = (id) => document.getElementById(id);
   const data = JSON.parse(byId("explorer-data").textContent);
+  const { words } = data;
   const slider = byId("workload-slider");
   const workloadInput = byId("workload-input");
   const prevalenceInput = byId("prevalence-input");
@@ -76,7 +77,7 @@
   }
 
   const shown = () =>
-    stop === null ? "each model at its operating point" : `${count(data.workloads[stop])} alerts`;
+    stop === null ? "each model at its operating point" : `${count(data.workloads[stop])} ${words.alerts}`;
 
   function explain(input, note, isUsable = true) {
     input.setAttribute("aria-invalid", !isUsable);
@@ -97,12 +98,12 @@
     const typed = numberIn(workloadInput.value);
     if (!(typed > 0 && typed <= Math.ceil(data.population))) {
       const limits = `above 0 and at most ${count(data.population)}`;
-      explain(workloadInput, `Type a number of alerts ${limits}. Still showing ${shown()}.`, false);
+      explain(workloadInput, `Type a number of ${words.alerts} ${limits}. Still showing ${shown()}.`, false);
       return;
     }
     const distances = data.workloads.map((workload) => Math.abs(workload - typed));
     stop = distances.indexOf(Math.min(...distances));
-    const nearest = distances[stop] > 1e-9 * typed ? ", the nearest workload in this report" : "";
+    const nearest = distances[stop] > 1e-9 * typed ? `, the nearest ${words.workload} in this report` : "";
     explain(workloadInput, `Showing ${shown()}${nearest}.`);
     show();
   }
@@ -111,12 +112,12 @@
     const typed = numberIn(prevalenceInput.value.replace(/%\s*$/, ""));
     if (!(typed > 0 && typed < 100)) {
       const kept = `Still using ${Number((100 * prevalence).toPrecision(3))}%.`;
-      explain(prevalenceInput, `Type a prevalence above 0 and below 100. ${kept}`, false);
+      explain(prevalenceInput, `Type a ${words.prevalence} above 0 and below 100. ${kept}`, false);
       return;
     }
     const isStated = typed === statedPercent;
     prevalence = isStated ? data.prevalence : typed / 100;
-    const restated = `The table shows what the same thresholds would flag at ${typed}%.`;
+    const restated = `The table shows what the same ${words.thresholds} would ${words.flag} at ${typed}%.`;
     explain(prevalenceInput, isStated ? "" : restated);
     show();
   }

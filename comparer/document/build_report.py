@@ -7,7 +7,9 @@ from comparer.document import types as doc
 from comparer.progress import Progress
 from comparer.sections.calibration import calibration
 from comparer.sections.changes import changes
+from comparer.sections.clinical import clinical
 from comparer.sections.cost import cost
+from comparer.sections.credit import credit
 from comparer.sections.curves import curves
 from comparer.sections.distributions import distributions
 from comparer.sections.explorer import explorer
@@ -16,10 +18,11 @@ from comparer.sections.queues import queues
 from comparer.sections.restated import restated
 from comparer.sections.slices import slices
 from comparer.sections.workload import workload
-from comparer.wording import breakdowns, conclusions
+from comparer.wording import audiences, breakdowns, conclusions
 from comparer.wording import workload as workload_wording
 from comparer.wording.record import record
 from comparer.wording.summary import summary
+from comparer.wording.vocabulary import for_audience
 
 
 def build_report(review: Review, comparison: doc.Comparison, progress: Progress) -> doc.Report:
@@ -46,11 +49,13 @@ def build_report(review: Review, comparison: doc.Comparison, progress: Progress)
     if sections.workload and (lead := sections.workload.leads[comparison.featured]).crossovers:
         findings.append(doc.Finding("curves_cross", lead.conclusion, "note"))
     progress.stage("Writing")
-    return doc.Report(
-        **vars(replace(comparison, findings=findings)),
-        summary=summary(review, comparison, sections),
-        sections=sections,
+    paragraphs = summary(review, comparison, sections)
+    if figures := audiences.for_page_one(comparison, sections, plan.settings.audience):
+        paragraphs.insert(1, figures)
+    report = doc.Report(
+        **vars(replace(comparison, findings=findings)), summary=paragraphs, sections=sections
     )
+    return for_audience(report, plan.settings.audience)
 
 
 def _with_one_ranking(
@@ -59,7 +64,7 @@ def _with_one_ranking(
     progress.stage("Calibration", comparison.data.rows)
     calibrated = calibration(review)
     progress.stage("Curves")
-    by_queue = queues(review)
+    by_queue, audience = queues(review), review.plan.settings.audience
     overlaps, costs, as_measured = changes(review), cost(review), restated(review)
     return replace(
         sections,
@@ -74,4 +79,8 @@ def _with_one_ranking(
         distributions=conclusions.distributions(distributions(review), comparison),
         cost=costs and conclusions.cost(costs, comparison, review.plan),
         restated=as_measured and conclusions.restated(as_measured, comparison.data),
+        clinical=audiences.clinical(clinical(review), comparison)
+        if audience == "clinical"
+        else None,
+        credit=audiences.credit(credit(review), comparison) if audience == "credit" else None,
     )

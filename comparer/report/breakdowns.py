@@ -41,6 +41,10 @@ def of_slices(report: doc.Comparison, section: doc.Slices) -> list[Breakdown]:
     ]
 
 
+def with_rates(section: doc.Slices) -> list[doc.Slice]:
+    return [each for each in section.slices if each.rates][: views.ROWS_SHOWN]
+
+
 def of_periods(report: doc.Comparison, section: doc.Periods) -> list[Breakdown]:
     periods = list(zip(period_names(section), section.periods, strict=True))
     return [

@@ -1,15 +1,16 @@
 """Which charts a report has, and their drawings."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from markupsafe import Markup
 
 from comparer.document import types as doc
-from comparer.report import score_charts, studies, study_charts
+from comparer.report import page_one, score_charts, studies, study_charts, views
 from comparer.report.pens import pens_of
 from comparer.report.period_charts import period_plots
-from comparer.report.plots import BOTTOM, LEFT, RIGHT, TOP, WIDE, Plot
-from comparer.report.points import prevalence_of
+from comparer.report.plots import BOTTOM, LEFT, RIGHT, TOP, WIDE, Plot, Upright
+from comparer.report.queue_chart import queue_plot
 from comparer.report.ranking_charts import RankingCharts
 from comparer.report.svg import to_svgs
 
@@ -30,8 +31,16 @@ def plots_of(report: doc.Report) -> dict[str, Plot]:
         plots["tasks"] = study_charts.tasks_plot(report)
     if repeats := studies.repeats_of(report):
         plots[f"{repeats.noun}s"] = study_charts.repeats_plot(report, repeats.by_model)
-    if sections.curves and sections.workload and sections.explorer:
-        plots |= RankingCharts(report, sections.curves).plots(sections.workload, sections.explorer)
+    if sections.queues:
+        plots["cases_found"] = queue_plot(report, sections.queues)
+    if page_one.has_only_a_metric(report):
+        plots["deciding"] = study_charts.deciding_plot(report)
+        plots["deciding_difference"] = study_charts.difference_plot(report)
+    if sections.curves:
+        ranking = RankingCharts(report, sections.curves)
+        if sections.workload and sections.explorer:
+            plots |= ranking.workload_plots(sections.workload, sections.explorer)
+        plots |= ranking.curve_plots()
     if spread := sections.distributions:
         for role, name in (("reference", report.reference), ("candidate", report.featured)):
             scores = spread.models[name]
@@ -40,16 +49,21 @@ def plots_of(report: doc.Report) -> dict[str, Plot]:
         plots |= period_plots(sections.periods, pens)
     if sections.calibration and pens.keys() & sections.calibration.models:
         plots["reliability"] = score_charts.reliability(sections.calibration, pens)
-    if (cost := sections.cost) and cost.decision_curve:
+    if sections.clinical:
+        plots |= score_charts.clinical_plots(report, sections.clinical)
+    elif (cost := sections.cost) and cost.decision_curve:
         plots["decision_curve"] = score_charts.decision_curve(
-            cost.decision_curve, cost.break_even_risk, prevalence_of(report.data), pens
+            report, cost.decision_curve, [Upright(cost.break_even_risk, "break-even")]
         )
-    return plots
+    return {name: plot.worded(partial(views.said, report)) for name, plot in plots.items()}
 
 
-def draw_charts(report: doc.Report) -> dict[str, Drawing]:
-    plots = plots_of(report)
-    plots |= {f"{name}_phone": p.for_a_phone() for name, p in plots.items() if p.width == WIDE}
+def phone_plots_of(report: doc.Report) -> dict[str, Plot]:
+    plots = plots_of(report).items()
+    return {f"{name}_phone": plot.for_a_phone() for name, plot in plots if plot.width == WIDE}
+
+
+def drawn(plots: dict[str, Plot]) -> dict[str, Drawing]:
     svgs = to_svgs({name: plot.chart().to_dict(validate=False) for name, plot in plots.items()})
     return {
         name: Drawing(Markup(svgs[name]), plot.width, plot.height, _axes(plot))

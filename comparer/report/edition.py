@@ -19,6 +19,12 @@ class Edition:
     @cached_property
     def drawings(self) -> "dict[str, Drawing]":
         """Drawn once for HTML and PDF, and not at all for the other formats."""
-        from comparer.report.drawings import draw_charts
+        from comparer.report.drawings import drawn, plots_of
 
-        return draw_charts(self.report)
+        return drawn(plots_of(self.report))
+
+    @cached_property
+    def phone_drawings(self) -> "dict[str, Drawing]":
+        from comparer.report.drawings import drawn, phone_plots_of
+
+        return drawn(phone_plots_of(self.report))

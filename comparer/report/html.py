@@ -12,6 +12,7 @@ from comparer.document import types as doc
 from comparer.errors import ComparerError
 from comparer.report import breakdowns, columns, contents, page_one, pens, points, studies, views
 from comparer.report.edition import Edition
+from comparer.report.vocabulary import rewording
 
 
 def render(edition: Edition) -> bytes:
@@ -25,7 +26,7 @@ def page(edition: Edition, for_print: bool, density: str = "roomy") -> str:
         "sections": report.sections,
         "titles": contents.contents_of(report),
         "pens": pens.pens_of(report),
-        "drawings": edition.drawings,
+        "drawings": edition.drawings if for_print else edition.drawings | edition.phone_drawings,
         "explorer_data": explorer and _explorer_data(edition, explorer),
         "paper": settings.paper,
         "for_print": for_print,
@@ -48,6 +49,10 @@ def _explorer_data(edition: Edition, explorer: doc.Explorer) -> dict[str, Any]:
     return {
         "workloads": explorer.workloads,
         "start": explorer.start,
+        "words": {
+            word: views.said(report, word)
+            for word in ("alerts", "workload", "prevalence", "thresholds", "flag")
+        },
         "population": report.data.population,
         "prevalence": points.prevalence_of(report.data),
         "models": [
@@ -69,14 +74,20 @@ def _fill(
     loaders.append(jinja2.PackageLoader("comparer.templates", ""))
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
-        extensions=["jinja2.ext.do"],
+        extensions=["jinja2.ext.do", rewording(comparison.rule.vocabulary, overrides)],
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=_shown,
     )
-    environment.filters |= _FILTERS
+
+    def said(text: str) -> str:
+        """For our words within an expression. Markup may hold users' text, and is left alone."""
+        return text if isinstance(text, Markup) else views.said(comparison, text)
+
+    environment.filters |= _FILTERS | {"said": said}
+    environment.tests["open"] = views.is_open
     candidates = views.candidates_by_merit(comparison)
     environment.globals |= (
         _HELPERS
@@ -116,6 +127,10 @@ def _prose(sentence: str) -> Markup:
     return html
 
 
+def _hundredths(value: float | None) -> str:
+    return phrasing.decimal(value, 2)
+
+
 _HELPERS: dict[str, Any] = {
     "breakdowns": breakdowns,
     "columns": columns,
@@ -131,8 +146,14 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "prose": _prose,
     "capital": views.capital,
     "outcome": phrasing.outcome_word,
+    "value": views.value_of,
+    "signed_value": lambda estimate: views.value_of(estimate, phrasing.signed),
+    "cases_value": lambda estimate: views.value_of(estimate, phrasing.count),
     "range": views.span,
     "signed_range": lambda estimate: views.span(estimate, phrasing.signed),
+    "percent_range": lambda estimate: views.span(estimate, phrasing.percent),
+    "hundredths": _hundredths,
+    "hundredths_range": lambda estimate: views.span(estimate, _hundredths),
     "cases": phrasing.count,
     "cases_range": lambda estimate: views.span(estimate, phrasing.whole),
     "of": views.estimate_of,

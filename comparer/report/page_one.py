@@ -5,7 +5,7 @@ from itertools import accumulate
 from rich.cells import cell_len
 
 from comparer.document import types as doc
-from comparer.report import views
+from comparer.report import studies, views
 from comparer.report.pens import pens_of
 
 WARNING_CHARACTERS = 900
@@ -26,11 +26,23 @@ def gate_shown(gate: doc.Gate) -> str:
     return f"{views.opening(gate.message)[0]} {next(iter(gate.misses.values()))}"
 
 
+def has_only_a_metric(report: doc.Report) -> bool:
+    """Whether it has no curve, task, run or fold to draw, as where labels are scarce."""
+    return not (report.sections.curves or report.tasks or studies.repeats_of(report))
+
+
+def draws_value(report: doc.Report) -> bool:
+    """Where money decides, a chart of cases could show a tie under a win."""
+    curves, queues = report.sections.curves, report.sections.queues
+    has_values = queues.value if queues else curves and curves.models[report.reference].value
+    return report.rule.metric == "value_found" and bool(has_values)
+
+
 def models_drawn(report: doc.Report) -> list[str]:
     """Rows of runs have room for more than the pair that page one is about."""
-    if report.sections.curves or report.tasks:
-        return [report.reference, report.featured]
-    return list(pens_of(report))
+    if studies.repeats_of(report) and not report.tasks:
+        return list(pens_of(report))
+    return [report.reference, report.featured]
 
 
 def chart_height(report: doc.Report) -> int:

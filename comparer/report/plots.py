@@ -56,7 +56,10 @@ class Plot:
     height: int
     x: Axis
     y: Axis
-    _layers: list[alt.Chart] = field(default_factory=list)
+    name_room: int = 0
+    """The fewest characters kept for row names, so that stacked charts line up."""
+    _bands: list[tuple[list[dict[str, Any]], dict[str, Any]]] = field(default_factory=list)
+    _labels: list[tuple[dict[str, float], dict[str, Any]]] = field(default_factory=list)
     _lines: list[_Line] = field(default_factory=list)
     _dots: list[dict[str, Any]] = field(default_factory=list)
     _row_names: list[dict[str, Any]] = field(default_factory=list)
@@ -73,7 +76,7 @@ class Plot:
     def band(self, colour: str, xs: Iterable[float], ends: Iterable[tuple[Any, Any]]) -> None:
         values = [{"x": x, "y": low, "y2": high} for x, (low, high) in zip(xs, ends, strict=True)]
         area = {"type": "area", "color": colour, "opacity": 0.16, "clip": True}
-        self._layers.append(self._layer(values, area, y2={"field": "y2"}))
+        self._bands.append((values, area))
 
     def uprights(self, marks: Iterable[Upright]) -> None:
         """Each line starts below the labels that reach over it, so that it crosses none."""
@@ -91,10 +94,16 @@ class Plot:
             self.line(Pen(mark.colour, (), 0.8), [mark.x] * 2, [self.y.low, top])
             side = {"align": "right", "dx": -5} if mark in leftwards else {"align": "left", "dx": 5}
             label = _TEXT | side | {"text": mark.text, "color": mark.colour, "baseline": "top"}
-            self._layers.append(self._layer([{"x": mark.x, "y": top}], label))
+            self._labels.append(({"x": mark.x, "y": top}, label))
 
     def name_row(self, y: float, name: str) -> None:
         self._row_names.append({"x": self.x.low, "y": y, "t": visible(name)})
+
+    def worded(self, said: Callable[[str], str]) -> "Plot":
+        """With its titles and labels in the audience's words. Row names are users' text."""
+        x, y = (replace(axis, title=said(axis.title)) for axis in (self.x, self.y))
+        labels = [(place, mark | {"text": said(mark["text"])}) for place, mark in self._labels]
+        return replace(self, x=x, y=y, _labels=labels)
 
     def for_a_phone(self) -> "Plot":
         """Drawn anew, since shrinking a wide chart would shrink its text."""
@@ -102,7 +111,9 @@ class Plot:
         return replace(self, width=HALF, height=height)
 
     def chart(self, legend: bool = False) -> alt.LayerChart:
-        layers = [*self._layers, self._line_layer(legend)]
+        layers = [self._layer(values, area, y2={"field": "y2"}) for values, area in self._bands]
+        layers += [self._layer([place], label) for place, label in self._labels]
+        layers.append(self._line_layer(legend))
         if self._dots:
             dot = {"type": "circle", "opacity": 1, "stroke": PAPER}
             fill = {"field": "c", "type": "nominal", "scale": None}
@@ -110,7 +121,7 @@ class Plot:
             layers.append(self._layer(self._dots, dot, fill=fill, size=size, strokeWidth=rim))
         left, top = LEFT, TOP
         if self._row_names:
-            longest = max(len(row["t"]) for row in self._row_names)
+            longest = max(self.name_room, *(len(row["t"]) for row in self._row_names))
             left, top = min(max(LEFT, 16 + 7 * longest), 60 + self.width // 5), 4
             name = _TEXT | {"align": "right", "dx": -8, "limit": left - 10}
             layers.append(self._layer(self._row_names, name, text={"field": "t"}))
@@ -152,6 +163,10 @@ class Plot:
         data: Any = {"values": values}
         encoding: Any = {"x": _channel("x", self.x), "y": _channel("y", self.y), **channels}
         return alt.Chart(data, mark=mark, encoding=alt.FacetedEncoding(**encoding))
+
+
+def count_format(largest: float) -> str:
+    return "~s" if largest >= 50_000 else ",~r"
 
 
 def _channel(name: str, axis: Axis) -> Any:

@@ -1,14 +1,15 @@
 """The charts of each model's ranking: cases found, the lead, and the PR and ROC curves."""
 
+from bisect import insort
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from comparer.document import types as doc
 from comparer.phrasing import count, counted
 from comparer.report import points
-from comparer.report.page_one import chart_height
+from comparer.report.page_one import chart_height, draws_value
 from comparer.report.pens import BASELINE, GUIDE, ZERO, pens_of
-from comparer.report.plots import HALF, THIRD, WIDE, Axis, Plot, Upright
+from comparer.report.plots import HALF, THIRD, WIDE, Axis, Plot, Upright, count_format
 from comparer.report.views import rounded_up
 
 # Curves that pass this near the perfect corner lie on one another at full scale.
@@ -21,18 +22,23 @@ class RankingCharts:
         self.pens = pens_of(report)
         self.pair = [report.reference, report.featured]
         self.prevalence = points.prevalence_of(report.data)
-        self.fpr_interval = curves.fpr_interval
-        operating = points.operating_points(report)
+        self.fpr_interval, self.thinned = curves.fpr_interval, curves.models
+        # Queues are cut one by one, which is no point on the curve of all rows together.
+        operating = {} if report.sections.queues else points.operating_points(report)
         self.points = {name: operating[name] for name in self.pens if name in operating}
         self.curves = {
             name: points.through(curves.models[name], operating.get(name), report.data)
             for name in self.pens
         }
 
-    def plots(self, workload: doc.Workload, explorer: doc.Explorer) -> dict[str, Plot]:
-        plots = {
+    def workload_plots(self, workload: doc.Workload, explorer: doc.Explorer) -> dict[str, Plot]:
+        return {
             "cases_found": self._cases_found(explorer.workloads[explorer.start]),
             "lead": self._lead(workload),
+        }
+
+    def curve_plots(self) -> dict[str, Plot]:
+        plots = {
             "precision_recall": self._precision_recall(THIRD, 0),
             "roc": self._roc(THIRD, 1, 0),
             "roc_zoomed": self._roc(THIRD, min(1, 1.5 * self.fpr_interval[1]), 0),
@@ -59,28 +65,39 @@ class RankingCharts:
 
     def _cases_found(self, workload: float) -> Plot:
         operating, population = self._points_of_the_pair(), self.data.population
-        cases = self.prevalence * population
         right = min(population, max([3 * workload, *(1.2 * p.alerts for p in operating.values())]))
-        lines = {}
-        for name in self.pair:
-            curve = self.curves[name]
-            found = [recall * cases for recall in curve.recall]
-            false_alerts = [fpr * (population - cases) for fpr in curve.fpr]
-            alerts = [tp + fp for tp, fp in zip(found, false_alerts, strict=True)]
-            lines[name] = _up_to(right, alerts, found)
+        in_value = draws_value(self.report)
+        total = (self.data.value or 0) if in_value else self.prevalence * population
+        lines, dots = {}, {}
+        for model in (model for model in self.report.models if model.name in self.pair):
+            curve, point = self.thinned[model.name], operating.get(model.name)
+            shares = curve.value if curve.value and in_value else curve.recall
+            places = [
+                (
+                    population * (self.prevalence * recall + (1 - self.prevalence) * fpr),
+                    total * share,
+                )
+                for fpr, recall, share in zip(curve.fpr, curve.recall, shares, strict=True)
+            ]
+            if point:
+                found = total * (model.metrics["value_found"].value or 0) if in_value else point.tp
+                dots[model.name] = point.alerts, found
+                insort(places, dots[model.name])
+            lines[model.name] = _up_to(right, *zip(*places, strict=True))
         top = max(found[-1] for _, found in lines.values())
+        title = "Value found" if in_value else "True cases found"
         plot = Plot(
             WIDE,
             chart_height(self.report),
             Axis("Alerts reviewed, from the top of each model’s list", 0, right),
-            Axis("True cases found", 0, 1.2 * top or 1, format=_count_format(top)),
+            Axis(title, 0, 1.2 * top or 1, format=count_format(top)),
         )
-        plot.line(BASELINE, [0, right], [0, right * self.prevalence])
+        plot.line(BASELINE, [0, right], [0, total * right / population])
         plot.uprights(self._workload_marks())
-        for name, (alerts, found) in lines.items():
-            plot.line(self.pens[name], alerts, found, name)
-        for name, point in operating.items():
-            plot.dot(self.pens[name], point.alerts, point.tp)
+        for name in self.pair:
+            plot.line(self.pens[name], *lines[name], name)
+            if name in dots:
+                plot.dot(self.pens[name], *dots[name])
         return plot
 
     def _lead(self, section: doc.Workload) -> Plot:
@@ -97,14 +114,14 @@ class RankingCharts:
             left,
             right,
             "log",
-            _count_format(right / 100),
+            count_format(right / 100),
             [tick for tick in ticks if left <= tick <= right],
         )
         y = Axis(
             "More true cases found by the candidate",
             low * 1.05,
             high + 0.35 * (high - low),
-            format=_count_format(high - low),
+            format=count_format(high - low),
         )
         plot = Plot(WIDE, 200, x, y)
         plot.band(self.pens[featured].colour, workloads, ends)
@@ -167,7 +184,3 @@ def _up_to(
         return list(xs), list(ys)
     share = (right - xs[past - 1]) / (xs[past] - xs[past - 1])
     return [*xs[:past], right], [*ys[:past], ys[past - 1] + share * (ys[past] - ys[past - 1])]
-
-
-def _count_format(largest: float) -> str:
-    return "~s" if largest >= 50_000 else ",~r"

@@ -47,7 +47,13 @@ def worst_tasks_table(report: doc.Comparison) -> views.Table:
     heading = "Task, worst first" if shown == rows else f"Worst {len(shown)} of {len(rows):,} tasks"
     pair = map(quoted, (report.reference, report.featured))
     return views.Table(
-        [heading, "True cases", *pair, *views.difference_header(report), "Guard"],
+        [
+            heading,
+            views.said(report, "True cases"),
+            *pair,
+            *views.difference_header(report),
+            "Guard",
+        ],
         [
             [
                 quoted(row.task.name),

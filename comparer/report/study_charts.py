@@ -1,4 +1,6 @@
-"""Page one's charts where a model is more than one ranking: its tasks, and its runs or folds."""
+"""Page one's charts where there is no one curve: tasks, runs or folds, or a metric alone."""
+
+from functools import partial
 
 from comparer.document import types as doc
 from comparer.report import page_one, studies
@@ -9,6 +11,8 @@ from comparer.report.views import candidates_by_merit, capital, estimate_of
 ROW = 15
 ROW_OF_RUNS, COMPACT_ROW_OF_RUNS = 60, 20
 TOP = 4
+ROW_OF_A_METRIC = 36
+DIFFERENCE = "Candidate minus reference"
 
 
 def tasks_plot(report: doc.Report) -> Plot:
@@ -21,18 +25,11 @@ def tasks_plot(report: doc.Report) -> Plot:
     height = room if packed else round(pitch * (named + 1))
 
     mean = candidates_by_merit(report)[0].differences[report.rule.metric]
-    gaps = [mean, *(row.gap for row in rows)]
-    ends = [end for gap in gaps for end in (gap.low, gap.value, gap.high) if end is not None]
-    x = _axis("Candidate minus reference", [0, *ends])
+    x = _axis(DIFFERENCE, [0, *_ends([mean, *(row.gap for row in rows)])])
     plot = Plot(WIDE, height + BOTTOM + TOP, x, Axis("", -height, 0, ticks=[]))
     colour = pens_of(report)[report.featured].colour
 
-    def draw(gap: doc.Estimate, y: float, line: Pen, dot: str, size: float) -> None:
-        if gap.low is not None and gap.high is not None:
-            plot.line(line, [gap.low, gap.high], [y, y])
-        if gap.value is not None:
-            plot.dot(Pen(dot), gap.value, y, size)
-
+    draw = partial(_draw_range, plot)
     plot.name_row(-pitch / 2, "Mean")
     draw(mean, -pitch / 2, Pen(INK, (), 2.6), INK, 60)
     for at, row in enumerate(rows[:named]):
@@ -78,6 +75,45 @@ def repeats_plot(report: doc.Report, repeats: dict[str, list[doc.Run]]) -> Plot:
             lift = (0, 0.2, -0.2, 0.1, -0.1)[rank % 5]
             plot.dot(pens[name], value, y + lift, 40 if report.tasks else 70)
     return plot
+
+
+def deciding_plot(report: doc.Report) -> Plot:
+    key, pens = report.rule.metric, pens_of(report)
+    metrics = {model.name: estimate_of(model.metrics, key) for model in report.models}
+    rows = {name: (metrics[name], pens[name]) for name in page_one.models_drawn(report)}
+    return _ranges(report, capital(report.rule.labels[key]), rows)
+
+
+def difference_plot(report: doc.Report) -> Plot:
+    gap = candidates_by_merit(report)[0].differences[report.rule.metric]
+    plot = _ranges(report, DIFFERENCE, {"Difference": (gap, Pen(INK))})
+    plot.line(Pen(INK, (), 0.8), [0, 0], [-1, 0])
+    return plot
+
+
+def _ranges(report: doc.Report, title: str, rows: dict[str, tuple[doc.Estimate, Pen]]) -> Plot:
+    x = _axis(title, [0, *_ends([estimate for estimate, _ in rows.values()])])
+    height = ROW_OF_A_METRIC * len(rows) + BOTTOM + TOP
+    room = max(map(len, ["Difference", report.reference, report.featured]))
+    plot = Plot(WIDE, height, x, Axis("", -len(rows), 0, ticks=[]), room)
+    for at, (name, (estimate, pen)) in enumerate(rows.items()):
+        plot.name_row(-at - 0.5, name)
+        _draw_range(plot, estimate, -at - 0.5, Pen(pen.colour, (), 2.6), pen.colour, 90)
+    return plot
+
+
+def _draw_range(
+    plot: Plot, found: doc.Estimate, y: float, line: Pen, dot: str, size: float
+) -> None:
+    if found.low is not None and found.high is not None:
+        plot.line(line, [found.low, found.high], [y, y])
+    if found.value is not None:
+        plot.dot(Pen(dot), found.value, y, size)
+
+
+def _ends(estimates: list[doc.Estimate]) -> list[float]:
+    ends = (end for each in estimates for end in (each.low, each.value, each.high))
+    return [end for end in ends if end is not None]
 
 
 def _axis(title: str, values: list[float]) -> Axis:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from comparer.document import types as doc
 from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed, significant
+from comparer.translation import translated
 
 Format = Callable[[float | None], str]
 ROWS_SHOWN = 30
@@ -17,8 +18,22 @@ def span(estimate: doc.Estimate, form: Format = decimal) -> str:
     return "" if estimate.low is None else f"{form(estimate.low)} to {form(estimate.high)}"
 
 
+def is_open(estimate: doc.Estimate) -> bool:
+    """Whether missing labels leave only its bounds."""
+    return estimate.value is None and estimate.low is not None
+
+
+def value_of(estimate: doc.Estimate, form: Format = decimal) -> str:
+    return "unknown" if is_open(estimate) else form(estimate.value)
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def said(comparison: doc.Comparison, text: str) -> str:
+    """A writer's own words, in the audience's."""
+    return translated(text, comparison.rule.vocabulary)
 
 
 def opening(message: str) -> tuple[str, str]:
@@ -29,6 +44,11 @@ def opening(message: str) -> tuple[str, str]:
 
 def estimate_of(metrics: doc.Metrics, key: str) -> doc.Estimate:
     return getattr(metrics, key, None) or UNDEFINED_ESTIMATE
+
+
+def has_areas(comparison: doc.Comparison) -> bool:
+    """Scarce labels may not support them."""
+    return {"roc_auc", "average_precision", "partial_auc"} <= comparison.rule.labels.keys()
 
 
 def baseline_of(estimate: doc.Estimate) -> str:
@@ -64,9 +84,13 @@ def data_line(comparison: doc.Comparison) -> str:
     data = comparison.data
     rate = percent(data.prevalence) + " by weight" * data.weighted
     rows = f"{data.rows:,} rows" + f", in {data.units:,} clusters" * data.clustered
+    cases = f"{data.positives:,} true cases ({rate})"
+    rows += ", divided between the models" * data.unpaired
     if comparison.tasks:
-        return f"{rows}; {len(comparison.tasks):,} tasks, with a mean prevalence of {rate}"
-    return f"{rows}; {data.positives:,} true cases ({rate})"
+        cases = f"{len(comparison.tasks):,} tasks, with a mean prevalence of {rate}"
+    elif data.labelled is not None:
+        cases = f"{data.labelled:,} have labels, and {data.positives:,} of those are true cases"
+    return said(comparison, f"{rows}; {cases}")
 
 
 def roles_line(source: doc.Input) -> str:
@@ -91,7 +115,7 @@ def metrics_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table
     rows = []
     for key, label in comparison.rule.labels.items():
         old, new = (estimate_of(models[name], key) for name in pair)
-        values = [baseline_of(old), decimal(old.value), decimal(new.value)]
+        values = [baseline_of(old), value_of(old), value_of(new)]
         rows.append([capital(label), *values, *_difference_cells(candidate.differences[key])])
     header = ["Metric", "Baseline", *map(quoted, pair), *difference_header(comparison), "p"]
     return Table(header, rows, list(comparison.rule.labels).index(comparison.rule.metric))
@@ -104,7 +128,7 @@ def candidates_table(comparison: doc.Comparison) -> Table:
         [
             quoted(each.candidate),
             outcome_word(each.outcome),
-            decimal(estimate_of(models[each.candidate].metrics, key).value),
+            value_of(estimate_of(models[each.candidate].metrics, key)),
             *_difference_cells(each.differences[key]),
         ]
         for each in candidates_by_merit(comparison)
@@ -123,7 +147,7 @@ def guards_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table:
     rows = [
         [
             capital(guard.description),
-            signed(guard.difference.value),
+            value_of(guard.difference, signed),
             span(guard.difference, signed),
             guard_word(guard.judged, guard.blocks),
         ]
@@ -137,7 +161,7 @@ def difference_header(comparison: doc.Comparison) -> list[str]:
 
 
 def _difference_cells(gap: doc.Difference) -> list[str]:
-    return [signed(gap.value), span(gap, signed), p_value(gap.p_value)]
+    return [value_of(gap, signed), span(gap, signed), p_value(gap.p_value)]
 
 
 def widest(gaps: Iterable[doc.Estimate], margin: float | None = None) -> float:

@@ -2,15 +2,14 @@
 
 import math
 
-import numpy as np
-
-from comparer.arrays import Floats, ratio
+from comparer.arrays import Floats, Ints, ratio
 from comparer.decide.judging import Review
 from comparer.document import types as doc
 from comparer.measure.metrics import METRICS
 from comparer.measure.scope import Scope
 from comparer.sections.curves import rounded
 from comparer.sections.estimates import difference, ends
+from comparer.sections.sums import restated_sums
 from comparer.stats.calibration import SMALLEST_PROBABILITY, losses, reliability
 from comparer.stats.intervals import Resampled
 from comparer.stats.ranking import Ranking
@@ -67,21 +66,10 @@ def calibration(review: Review) -> doc.Calibration | None:
 
 
 def _mean_losses(scope: Scope, models: dict[str, Ranking]) -> dict[str, dict[str, Resampled]]:
-    def summed_losses(side: bool) -> Floats:
-        of_class = np.flatnonzero(scope.sample.positive == side).astype(np.int32)
-        sample = scope.sample.take(of_class)
+    def all_losses(rows: Ints, side: bool) -> list[Floats]:
+        return [loss for each in models.values() for loss in losses(each.scores[rows], side)]
 
-        def weighted(part: slice) -> list[Floats]:
-            weights, rows = sample.weights_at(part), of_class[part]
-            return [
-                weights * loss
-                for each in models.values()
-                for loss in losses(each.scores[rows], side)
-            ]
-
-        return scope.bootstrap.tally(sample, weighted)
-
-    means = ratio(summed_losses(True) + summed_losses(False) * scope.negative_scale, scope.total)
+    means = ratio(restated_sums(scope, all_losses), scope.total)
     rows = float(scope.total[0]) / scope.unseen.positive
     at_chance = -math.log(min(scope.prevalence, 1 - scope.prevalence))
     most = -math.log(SMALLEST_PROBABILITY)

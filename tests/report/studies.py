@@ -1,10 +1,13 @@
-"""Results over several runs, folds or tasks."""
+"""Results over several runs, folds or tasks, and from scarce labels."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from comparer import pipeline
-from comparer.inputs.study.study import Cases, Fold, Study, Task
+from comparer.inputs.study.study import Cases, Fold, Groups, Study, Task
 from comparer.options.config import make_settings
+from tests.support import simulate, study_of
 
 GAINS = {"old": 1.5, "new": 1.9}
 
@@ -37,3 +40,33 @@ def compare_study(runs=1, folds=1, tasks=("",), rows=1200, **options):
     names = {model: [f"seed {run + 1}" for run in range(runs)] for model in GAINS}
     study = Study(found, names, "old", rows, int(is_case.sum()))
     return pipeline.run(lambda: study, make_settings({"resamples": 200, **options}))
+
+
+def compare_scarce(kind, **options):
+    """With labels for the top of "both lists" or "one list", from an "audit", or of a "trial"."""
+    labels, scores = simulate(4000)
+    rng, halves = np.random.default_rng(0), np.arange(4000) % 2
+    old, new = (own >= np.sort(own)[-200] for own in scores.values())
+    chances = np.where(old | new, 0.8, 0.1)
+    labelled = {"both lists": old | new, "one list": old, "audit": rng.random(4000) < chances}
+    study = study_of(
+        labels * labelled.get(kind, 1), scores, 1 / chances if kind == "audit" else None
+    )
+    (task,), (fold,) = study.tasks, study.folds
+    if kind == "trial":
+        arms = {model: np.flatnonzero(halves == at) for at, model in enumerate(scores)}
+        folds = [
+            Fold(
+                model,
+                Cases(labels[rows] == 1, rows.astype(np.int32)),
+                {model: [scores[model][rows]]},
+            )
+            for model, rows in arms.items()
+        ]
+    else:
+        slices = {"half": Groups(halves, ["even", "odd"])}
+        folds = [replace(fold, cases=replace(fold.cases, labelled=labelled[kind], slices=slices))]
+    study = replace(
+        study, tasks=[replace(task, folds=folds)], audited=kind == "audit", unpaired=kind == "trial"
+    )
+    return pipeline.run(lambda: study, make_settings({"resamples": 200, "budget": 200, **options}))

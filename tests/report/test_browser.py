@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from scipy.special import expit
 
 from comparer import compare
-from tests.report.studies import compare_study
+from tests.report.studies import compare_scarce, compare_study
 from tests.support import HOSTILE, compare_with_hostile_names, simulate
 
 LABELS, SCORES = simulate(5000, 0.04)
@@ -162,6 +162,13 @@ def pages(tmp_path_factory):
     )
     study = compare_study(runs=2, tasks=[*HOSTILE], rows=400, budget=50)
     results = {"full": full, "hostile": compare_with_hostile_names(), "study": study}
+    results["clinic"] = compare(
+        LABELS, probabilities, threshold=0.1, audience="clinical", resamples=100
+    )
+    results["credit"] = compare(
+        LABELS, SCORES, budget=20, per=rows % 9, period=rows % 3, audience="credit", resamples=100
+    )
+    results["scarce"] = compare_scarce("one list")
     for name, result in results.items():
         result.save(folder / f"{name}.html")
     return sorted(folder.iterdir())

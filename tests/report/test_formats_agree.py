@@ -114,7 +114,7 @@ def test_the_method_gives_the_plain_range_and_the_terminal_any_dissent(written):
 
 def test_the_pdf_is_a_navigable_vector_document(written):
     pdf = PdfReader(written["pdf"])
-    assert len(pdf.pages) <= 10
+    assert len(pdf.pages) <= 6
     assert [round(side) for side in pdf.pages[0].mediabox[2:]] == [595, 842]
     first, second = (page.extract_text() for page in pdf.pages[:2])
     assert "Recommended: replace" in first
@@ -177,8 +177,9 @@ def holds(whole, part):
 def test_a_result_of_schema_1_opens_whole():
     path = ROOT / "tests/data/result-1.json"
     result = comparer.load(path)
-    assert holds(result.to_dict(), json.loads(path.read_text()))
-    assert all(vars(result.report.sections).values())
+    stored = json.loads(path.read_text())
+    assert holds(result.to_dict(), stored)
+    assert all(getattr(result.report.sections, key) for key in stored["sections"])
     result.save("old.html", "old.pdf", "old.md", "old.xml")
 
 

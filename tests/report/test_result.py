@@ -39,11 +39,13 @@ def test_a_forked_child_saves_the_same_page(in_the_parent):
     assert Path("child.html").read_bytes() == Path("parent.html").read_bytes()
 
 
-def test_html_and_pdf_share_one_drawing_of_the_charts(monkeypatch):
-    calls, draw = [], drawings.to_svgs
-    monkeypatch.setattr(drawings, "to_svgs", lambda specs: calls.append(specs) or draw(specs))
-    compare(*simulate(300), resamples=40, output=["out.html", "out.pdf"])
-    assert len(calls) == 1
+@pytest.mark.parametrize("outputs", [["out.pdf"], ["out.html", "out.pdf"]])
+def test_each_chart_is_drawn_once_and_for_a_phone_only_in_html(outputs, monkeypatch):
+    names, draw = [], drawings.to_svgs
+    monkeypatch.setattr(drawings, "to_svgs", lambda specs: names.extend(specs) or draw(specs))
+    compare(*simulate(300), resamples=40, output=outputs)
+    assert len(set(names)) == len(names)
+    assert ("lead_phone" in names) == ("out.html" in outputs)
 
 
 def test_the_outcome_is_on_the_deciding_row_alone():

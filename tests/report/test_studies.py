@@ -8,20 +8,8 @@ from junitparser import JUnitXml
 from pypdf import PdfReader
 
 from comparer.phrasing import decimal, exact
+from tests.report.reading import marks, rows_of
 from tests.report.studies import compare_study
-
-
-def marks(chart, kind):
-    spec = chart.to_dict(validate=True)
-    (layer,) = (layer for layer in spec["layer"] if layer["mark"]["type"] == kind)
-    return spec["datasets"][layer["data"]["name"]]
-
-
-def rows_of(anchor):
-    """The text of each row of that section's tables."""
-    section = re.search(rf'(?s)<section id="{anchor}".*?</section>', Path("out.html").read_text())
-    rows = re.findall(r'(?s)<th scope="row">.*?</tr>', section[0])
-    return [" ".join(re.sub("<[^>]*>", " ", row).split()) for row in rows]
 
 
 @pytest.mark.parametrize("kind", ["runs", "folds"])

@@ -13,6 +13,8 @@ class Curve:
     fpr: list[float]
     recall: list[float]
     precision: list[float]
+    value: list[float] | None = None
+    """The share of all true cases' value that is found, if they have values."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Queues:
     """The place of the stated budget."""
     alerts: list[float]
     found: dict[str, list[float]]
+    value: dict[str, list[float]] = field(default_factory=dict)
+    """What the cases found are worth, if they have values."""
 
 
 @dataclass(frozen=True)
@@ -213,6 +217,99 @@ class Cost:
     break_even_risk: float
     """Where misses have costs of their own, for their mean."""
     decision_curve: DecisionCurve | None
+    out_of_fold: bool = True
+    """Whether the costs chose the thresholds, and so are judged on rows that had no say."""
+
+
+@dataclass(frozen=True)
+class CalibrationLine:
+    slope: Estimate
+    intercept: Estimate
+    """With the slope held at 1."""
+    observed_over_expected: Estimate
+
+
+@dataclass(frozen=True)
+class Clinical:
+    """Of the models whose scores are probabilities."""
+
+    conclusion: str
+    decision_curve: DecisionCurve | None
+    leads: dict[str, list[Estimate]]
+    """Each candidate's net benefit minus the reference's, in one band for all the risks."""
+    stated_risk: float | None
+    lines: dict[str, CalibrationLine]
+
+
+@dataclass(frozen=True)
+class Decile:
+    bad_rate: Estimate
+    lift: Estimate
+    gain: Estimate
+    """The share of all true cases that lies in this decile or above."""
+
+
+@dataclass(frozen=True)
+class Gains:
+    conclusion: str
+    models: dict[str, list[Decile]]
+    """From the top of the list. A tie across two deciles counts pro rata."""
+    leads: dict[str, list[Difference]]
+    """Each candidate's, in gain, for all deciles but the last."""
+
+
+@dataclass(frozen=True)
+class SwapGroup:
+    rows: float
+    bad_rate: Estimate
+    """Null for a group of so few rows that it would single them out."""
+
+
+@dataclass(frozen=True)
+class SwapSet:
+    swapped_in: SwapGroup
+    """Flagged by the reference alone, and so approved after a switch."""
+    swapped_out: SwapGroup
+    flagged_by_both: SwapGroup
+    flagged_by_neither: SwapGroup
+
+
+@dataclass(frozen=True)
+class Swaps:
+    conclusion: str
+    sets: dict[str, SwapSet]
+
+
+@dataclass(frozen=True)
+class Moves:
+    shares: list[list[float | None]]
+    """Of all rows, by the reference's decile and then the candidate's. Null for very few."""
+    stay: float
+    move_far: float
+    """The shares that keep their decile, and that move by two or more."""
+
+
+@dataclass(frozen=True)
+class Migration:
+    conclusion: str
+    moves: dict[str, Moves]
+
+
+@dataclass(frozen=True)
+class Stability:
+    conclusion: str
+    base: str
+    periods: list[str]
+    indices: dict[str, list[Estimate]]
+    """By model: each period's PSI, against the base period."""
+
+
+@dataclass(frozen=True)
+class Credit:
+    gains: Gains | None
+    swaps: Swaps | None
+    migration: Migration | None
+    stability: Stability | None
 
 
 @dataclass(frozen=True)
@@ -247,4 +344,6 @@ class Sections:
     distributions: Distributions | None = None
     cost: Cost | None = None
     restated: Restated | None = None
+    clinical: Clinical | None = None
+    credit: Credit | None = None
     record: Record
