@@ -17,6 +17,7 @@ from comparer.options.config import PYPROJECT, make_settings
 from comparer.options.settings import OPTIONS, Settings, flag
 from comparer.phrasing import exact, visible
 from comparer.report.streams import STANDARD_OUTPUT, say
+from comparer.startup import quick_start
 from comparer.version import VERSION
 
 DONE, BUG, UNUSABLE, GATE_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
@@ -106,7 +107,9 @@ def parse(arguments: Sequence[str]) -> Settings:
 
 def main(arguments: Sequence[str]) -> int:
     try:
-        return _compare(parse(arguments))
+        settings = parse(arguments)
+        with quick_start(settings):
+            return _compare(settings)
     except ComparerError as error:
         say(f"Error: {visible(str(error))}", sys.stderr)
         return UNUSABLE
