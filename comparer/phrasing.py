@@ -53,7 +53,7 @@ def decimal(value: float | None, places: int = 3) -> str:
         return UNDEFINED
     size = abs(value)
     gap = min(size, abs(1 - size)) if size < 1 else 0
-    if size >= 100:
+    if size >= 10:
         places = 0 if size >= 1000 else min(places, 1)
     elif gap > 1e-12:
         places = max(places, math.ceil(-math.log10(gap)) + (size < 0.5))

@@ -14,6 +14,7 @@ from comparer.options.settings import Settings
 from comparer.progress import SILENT, Progress
 from comparer.report.outputs import check_outputs
 from comparer.result import Result
+from comparer.wording.vocabulary import for_audience
 
 
 def run(read: Callable[[], Study], settings: Settings, progress: Progress = SILENT) -> Result:
@@ -28,7 +29,8 @@ def run(read: Callable[[], Study], settings: Settings, progress: Progress = SILE
     review = Review(measurement)
     doubts.check_review(review)
     comparison = build_comparison(review)
-    result = Result(comparison, partial(build_report, review, comparison, progress), plan.settings)
+    explain = partial(build_report, review, comparison, progress)
+    result = Result(for_audience(comparison, settings.audience), explain, plan.settings)
     if settings.output:
         result.save(*settings.output)
     return result

@@ -84,7 +84,7 @@ class Values:
         if not self.parts or not self.measurement.plan.supports(metric):
             return []
         fold = self.parts[0].fold
-        if not len(scarce_labels.open_rows(fold, (new, old) if old else (new,))):
+        if not len(scarce_labels.open_rows(fold, tuple(fold.runs))):
             return []
         return [
             Values(self.measurement, replace(self.subset, rows={each: self.subset.rows[fold]}))

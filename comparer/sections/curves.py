@@ -1,12 +1,15 @@
 """ROC and precision-recall curves, thinned for drawing."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from comparer.arrays import Floats, Ints
 from comparer.decide.judging import Review
 from comparer.document import types as doc
+from comparer.measure.scope import VALUE
 from comparer.phrasing import significant
-from comparer.stats.ranking import counts_above
+from comparer.stats.ranking import Ranking, Sample, counts_above
 
 POINTS_PER_SPACING = 50
 
@@ -19,6 +22,12 @@ def curves(review: Review) -> doc.Curves:
 def rounded(values: Floats) -> list[float]:
     """Enough digits to draw with."""
     return [significant(value, 6) for value in values]
+
+
+def value_above(sample: Sample, ranking: Ranking, depths: Ints) -> Floats:
+    """What the true cases within each number of top rows are worth."""
+    weights = sample.weights_at(slice(None)) * sample.amounts[VALUE]
+    return counts_above(replace(sample, weights=weights), ranking, depths)[0]
 
 
 def _spread(count: int) -> Ints:
@@ -39,8 +48,10 @@ def _curve(review: Review, model: str) -> doc.Curve:
     depths = np.unique([ranking.depth_of(score) for score in ranking.score_at(places)])
     tp, fp = counts_above(scope.sample, ranking, depths)
     precision = tp / (tp + fp * scope.negative_scale[0])
+    worth = value_above(scope.sample, ranking, depths) if VALUE in scope.sample.amounts else None
     return doc.Curve(
         [0.0, *rounded(fp / fp[-1])],
         [0.0, *rounded(tp / tp[-1])],
         rounded(np.concatenate([precision[:1], precision])),
+        [0.0, *rounded(worth / worth[-1])] if worth is not None and worth[-1] else None,
     )

@@ -4,7 +4,9 @@ import numpy as np
 
 from comparer.decide.judging import Review
 from comparer.document import types as doc
+from comparer.measure.scope import VALUE
 from comparer.phrasing import significant
+from comparer.sections.curves import rounded, value_above
 from comparer.stats.ranking import counts_above, rank
 
 STEPS_TO_THE_BUDGET, MOST_TIMES = 10, 3
@@ -18,6 +20,7 @@ def queues(review: Review) -> doc.Queues | None:
     times = np.arange(MOST_TIMES * STEPS_TO_THE_BUDGET + 1) / STEPS_TO_THE_BUDGET
     alerts, worked_whole = np.zeros(len(times)), 0
     found = {model: np.zeros(len(times)) for model in review.study.runs}
+    value = {model: np.zeros(len(times)) for model in found if VALUE in scope.sample.amounts}
     for rows, queue in scope.by_queue:
         size = float(queue.total[0]) * scope.to_population
         worked = np.minimum(times * budget.rows(size), size)
@@ -31,6 +34,9 @@ def queues(review: Review) -> doc.Queues | None:
             tp, fp = counts_above(queue.sample, ranking, depths)
             flagged = (tp + fp * scope.negative_scale[0]) * scope.to_population
             total += np.interp(worked, flagged, tp * scope.to_population)
+            if value:
+                worth = value_above(queue.sample, ranking, depths)
+                value[model] += np.interp(worked, flagged, worth * scope.to_population)
     return doc.Queues(
         settings.per or "",
         noun,
@@ -41,4 +47,5 @@ def queues(review: Review) -> doc.Queues | None:
         STEPS_TO_THE_BUDGET,
         [significant(each, 10) for each in alerts],
         {model: [significant(each, 10) for each in total] for model, total in found.items()},
+        {model: rounded(total) for model, total in value.items()},
     )

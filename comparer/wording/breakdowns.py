@@ -27,7 +27,7 @@ def _tolerance(keys: Sequence[str], plan: Plan, is_guard: bool = False) -> str:
 
 
 def _caption(keys: Sequence[str], plan: Plan, family: str, is_guard: bool = False) -> str:
-    at_a_cut = [short_label(key, plan) for key in keys if METRICS[key].source in ("cut", "priced")]
+    at_a_cut = [short_label(key, plan) for key in keys if not METRICS[key].follows_ranks]
     cut = (
         f"For {listed(at_a_cut)}, each model keeps its overall cut, {plan.point.where}. "
         if at_a_cut

@@ -77,8 +77,8 @@ def _in_cases(
     sentences = [
         opening,
         _hit_rate(review, ours, theirs),
-        _costs(review, new, old),
         _span(review, sections),
+        _costs(review, new, old),
     ]
     if new.matching_threshold and theirs.found:
         needed = counted(new.matching_threshold.alerts or 0, "alert")
@@ -92,8 +92,12 @@ def _in_each_arm(review: Review, new: _Side, old: _Side) -> str:
     pair = review.featured.candidate, review.study.reference
     ours, theirs = (review.measurement.only_run(model).curve.scope.population for model in pair)
     same_share = ", the same share of each" * (review.plan.point.terms.holds == "alerts")
+    restated = f"At a prevalence of {percent(review.plan.prevalence)}, " * bool(
+        review.plan.prevalence
+    )
     opening = (
-        f"Each model had rows of its own. {new.name} raises {counted(new.alerts, 'alert')} in "
+        f"Each model had rows of its own. {restated}{new.name} raises "
+        f"{counted(new.alerts, 'alert')} in "
         f"{count(ours)} rows, and {old.name} {count(old.alerts)} in {count(theirs)}{same_share}. "
         f"They find {count(new.found)} and {counted(old.found, 'true case')}."
     )
@@ -146,9 +150,9 @@ def _money(review: Review, candidate: doc.Candidate, new: doc.Model, old: doc.Mo
         count(total * (model.metrics["value_found"].value or 0)) for model in (new, old)
     )
     return (
-        f"{quoted(new.name)} finds true cases worth {ours} in "
-        f"{quoted(review.plan.settings.value or '')}, and "
-        f"{quoted(old.name)} {theirs}: {_gain(gain, review.plan.settings.confidence)}. By number, "
+        f"the true cases that {quoted(new.name)} finds are worth {ours}, and those of "
+        f"{quoted(old.name)} {theirs}: {_gain(gain, review.plan.settings.confidence)}, by their "
+        f"{quoted(review.plan.settings.value or '')}. In cases, "
     )
 
 
@@ -159,8 +163,8 @@ def _span(review: Review, sections: doc.Sections) -> str | None:
             queues.worked_whole
         )
         return (
-            f"That covers {counted(queues.count, queues.noun)}{whole}. There is no one threshold: "
-            f"rank the rows of each {queues.noun}, and work the top ones."
+            f"The counts are for {counted(queues.count, queues.noun)}{whole}. There is no one "
+            f"threshold: rank the rows of each {queues.noun}, and work the top ones."
         )
     if sections.periods and review.plan.point.counts_rows:
         return (
