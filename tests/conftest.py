@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("tests.wording.claims")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

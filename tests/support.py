@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 import comparer
 from comparer import pipeline
@@ -31,6 +33,27 @@ def simulate(rows=2000, prevalence=0.1, seed=0, **gains):
         for name, gain in (gains or {"old": 1.5, "new": 2.2}).items()
     }
     return labels.astype(int), scores
+
+
+def probabilities(rows=20_000, seed=0):
+    """Labels, and the true log odds of each."""
+    rng = np.random.default_rng(seed)
+    logit = rng.normal(-3, 1.5, rows)
+    return rng.random(rows) < expit(logit), logit
+
+
+def simulate_runs(old=4, new=4, gain=0.0, spread=0.1, rows=600, seed=0):
+    """Labels, and each model's scores as [run, row]. A run's lift varies by `spread`."""
+    labels, scores = simulate(rows, 0.25, seed, old=1.5, new=1.5 + gain)
+    rng = np.random.default_rng([seed, 1])
+    return labels == 1, {
+        name: own + rng.normal(0, 0.2, (runs, rows)) + rng.normal(0, spread, (runs, 1)) * labels
+        for (name, own), runs in zip(scores.items(), (old, new), strict=True)
+    }
+
+
+def as_runs(scores):
+    return {name: comparer.Runs(list(runs)) for name, runs in scores.items()}
 
 
 def fold_of(labels, scores, units=None, weights=None, name=""):
@@ -59,6 +82,24 @@ def study_of_folds(folds_by_task, clustered=False):
 def study_of(labels, scores, weights=None, clusters=None):
     """One task and one fold, with the rows as they are."""
     return study_of_folds({"": [fold_of(labels, scores, clusters, weights)]}, clusters is not None)
+
+
+def with_cases(study, **fields):
+    """A study of one fold, with these fields of its cases replaced."""
+    (task,), (fold,) = study.tasks, study.folds
+    fold = replace(fold, cases=replace(fold.cases, **fields))
+    return replace(study, tasks=[replace(task, folds=[fold])])
+
+
+def study_of_arms(arms, clusters=None):
+    """`arms` has each model's own labels and scores, and `clusters` its own, numbered from 0."""
+    folds, first = [], 0
+    for model, (labels, scores) in arms.items():
+        units = first + (clusters[model] if clusters else np.arange(len(labels)))
+        folds.append(fold_of(labels, {model: scores}, units, name=model))
+        first = units.max() + 1
+    study = study_of_folds({"": folds}, bool(clusters))
+    return replace(study, runs={model: [model] for model in arms}, unpaired=True)
 
 
 def review_of(study, **options):
@@ -102,6 +143,14 @@ def metrics(result, model):
 
 def candidate(result):
     return result.verdict.comparisons[0]
+
+
+def guards(result):
+    return {each.name: each for each in candidate(result).guards}
+
+
+def page_one(result):
+    return " ".join([result.report.headline, *result.report.summary])
 
 
 def findings(result):

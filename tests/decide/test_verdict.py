@@ -1,34 +1,8 @@
-import math
-
 import numpy as np
 import pytest
 
 from comparer import compare
-from comparer.decide.rules import Facts, outcome
 from tests.support import candidate, findings, metrics, refusal, simulate
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "margin", "expected"),
-    [
-        (0.01, 0.2, 0, "better"),
-        (0, 0.2, 0, "inconclusive"),
-        (-0.2, 0, 0, "inconclusive"),
-        (-0.2, -0.01, 0, "worse"),
-        (0.01, 0.04, 0.05, "equivalent"),
-        (-0.04, -0.01, 0.05, "equivalent"),
-        (0.01, 0.06, 0.05, "better"),
-        (-0.04, 0.06, 0.05, "non_inferior"),
-        (-0.05, 0.04, 0.05, "inconclusive"),
-        (-0.06, -0.01, 0.05, "worse"),
-        (math.nan, math.nan, 0.05, "inconclusive"),
-    ],
-)
-def test_the_outcome_of_each_interval(low, high, margin, expected):
-    assert outcome(Facts(low, high, margin)) == expected
-    assert outcome(Facts(low, high, margin, enough_data=False)) == "inconclusive"
-    blocked = outcome(Facts(low, high, margin, guard_is_worse=True))
-    assert blocked == ("worse" if expected == "worse" else "mixed")
 
 
 @pytest.mark.parametrize(

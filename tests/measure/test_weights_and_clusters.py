@@ -90,21 +90,3 @@ def test_weights_of_one_change_nothing():
 def test_an_unusable_weight_is_refused(bad):
     weight = np.where(np.arange(100) == 7, bad, 1)
     assert "weight, position 7" in refusal(*simulate(100), weight=weight, using=compare)
-
-
-def test_labels_from_the_references_own_list_are_noticed():
-    labels, scores = simulate(20_000, 0.03, old=1.2, new=1.8)
-    worked = scores["old"] > np.quantile(scores["old"], 0.9)
-    assert "selective_labels" not in findings(compare(labels, scores))
-    assert "top 10%" in findings(compare(labels * worked, scores))["selective_labels"].message
-
-    unlabelled = compare(np.where(worked, labels, np.nan), scores, missing="drop")
-    assert "`old` scores high" in findings(unlabelled)["selective_labels"].message
-    at_random = np.where(np.arange(20_000) % 5, np.nan, labels)
-    assert "selective_labels" not in findings(compare(at_random, scores, missing="drop"))
-
-
-@pytest.mark.parametrize("gain", [2, 3, 4, 6])
-def test_a_strong_model_is_not_taken_for_selective_labels(gain):
-    result = compare(*simulate(20_000, 0.02, old=gain, new=gain), resamples=40)
-    assert "selective_labels" not in findings(result)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from comparer import compare
 from comparer.decide.judging import Review
+from comparer.decide.rules import own_outcome
 from comparer.measure.plan import make_plan
 from tests.support import review_of
 
 # With the data itself, they fill whole vectors, and 2.5% of them is a whole number.
 RESAMPLES = 479
+FALSE_OUTCOMES = {"better": "False `better`", "worse": "False `worse`"}
 METRIC_NAMES = {
     "roc_auc": "ROC-AUC",
     "average_precision": "Average precision",
@@ -34,6 +36,12 @@ def decided_on(reviewed, metric):
     """The same resamples, judged on another metric."""
     plan = make_plan(replace(reviewed.plan.settings, decide_on=metric))
     return Review(replace(reviewed.measurement, plan=plan))
+
+
+def is_shown(reviewed):
+    """What the deciding metric shows by itself, whatever the guards say."""
+    own = own_outcome(reviewed.featured.facts)
+    return {"better": own == "better", "worse": own == "worse"}
 
 
 def is_better(reviewed):

@@ -85,6 +85,7 @@ def test_a_true_win_is_found():
         ("runs", "runs vary most, 3 against 3", "roc_auc"),
         ("runs", "runs vary most, 5 against 1", "roc_auc"),
         ("tasks", "5 tasks", "mixed"),
+        ("arms", "`--budget 5%`, 60% richer, 200 and 200", "better"),
     ],
 )
 def test_a_tie_is_seldom_given_a_verdict(part, name, key):

@@ -1,0 +1,53 @@
+"""Each task is a guard."""
+
+import numpy as np
+import pytest
+
+from comparer import compare
+from tests.support import findings, fold_of, page_one, result_of, simulate, study_of_folds
+
+
+def labels_of(gains, runs=1, rows=800):
+    tasks, rng = {}, np.random.default_rng(0)
+    for at, gain in enumerate(gains):
+        labels, scores = simulate(rows, 0.15, at, old=1.5, new=gain)
+        scores = {name: own + rng.normal(0, 0.2, (runs, rows)) for name, own in scores.items()}
+        tasks[f"t{at}"] = [fold_of(labels, scores)]
+    return study_of_folds(tasks)
+
+
+@pytest.mark.parametrize(
+    ("runs", "point"), [(1, {}), (1, {"budget": "15%"}), (1, {"threshold": 1.2}), (2, {}), (3, {})]
+)
+def test_one_ruined_task_among_twenty_blocks_a_win(runs, point):
+    result = result_of(labels_of([2.1] * 7 + [0.2] + [2.1] * 12, runs), resamples=400, **point)
+    assert result.outcomes == {"new": "mixed"}
+    assert [task.name for task in result.verdict.tasks if task.comparisons[0].blocks] == ["t7"]
+    assert "for `t7`" in result.verdict.headline
+    assert "ahead on 19 of 20 tasks, and does least well on `t7`" in page_one(result)
+
+
+def test_a_gain_on_every_task_is_a_win():
+    assert result_of(labels_of([2.1] * 5), resamples=400).outcomes == {"new": "better"}
+
+
+def test_a_task_with_too_few_cases_is_not_judged():
+    parts = [simulate(800, share, old=1.5, new=2.5) for share in (0.2, 0.005)]
+    labels = np.concatenate([labels for labels, _ in parts])
+    scores = {name: np.concatenate([own[name] for _, own in parts]) for name in ("old", "new")}
+    result = compare(labels, scores, task=np.repeat(["common", "rare"], 800), id="none")
+    assert [task.comparisons[0].judged for task in result.verdict.tasks] == [True, False]
+    assert "`rare`" in findings(result)["guard_not_judged"].message
+
+
+def test_tasks_that_share_rows_share_resamples():
+    labels, scores = simulate(1500, 0.3)
+
+    def width(*units):
+        tasks = {str(at): [fold_of(labels, scores, own)] for at, own in enumerate(units)}
+        gap = result_of(study_of_folds(tasks)).verdict.comparisons[0].differences["roc_auc"]
+        return gap.high - gap.low
+
+    rows = np.arange(1500)
+    assert width(rows, rows) == pytest.approx(width(rows), rel=0.04)
+    assert width(rows, rows + 1500) == pytest.approx(width(rows) / 2**0.5, rel=0.08)

@@ -1,0 +1,101 @@
+"""What each case is worth, and what missing it costs."""
+
+import numpy as np
+import pytest
+
+from comparer import compare
+from tests.support import (
+    candidate,
+    findings,
+    metrics,
+    page_one,
+    review_of,
+    simulate,
+    study_of,
+    with_cases,
+)
+
+AMOUNTS = np.random.default_rng(1).lognormal(5, 1, 800)
+
+
+def value_in_top(labels, scores, weights, rows):
+    """The last tie counts pro rata."""
+    found, room = 0.0, rows
+    for score in sorted(set(scores[weights > 0]), reverse=True):
+        tie = scores == score
+        share = min(1, max(room, 0) / weights[tie].sum())
+        found, room = (
+            found + share * (weights * labels * AMOUNTS)[tie].sum(),
+            room - weights[tie].sum(),
+        )
+    return found
+
+
+@pytest.mark.parametrize("places", [0, 9])
+@pytest.mark.parametrize("weight", [None, 1 + np.arange(800) % 3])
+def test_the_value_found_equals_a_slow_loops(places, weight):
+    labels, scores = simulate(800, 0.2)
+    scores = {name: own.round(places) for name, own in scores.items()}
+    result = compare(labels, scores, budget=130, value=AMOUNTS, weight=weight, resamples=200)
+    weights = np.ones(800) if weight is None else weight
+    old, new = (value_in_top(labels, own, weights, 130) for own in scores.values())
+    assert candidate(result).decided_on == "value_found"
+    total = weights @ (labels * AMOUNTS)
+    assert metrics(result, "new").value_found.value == pytest.approx(new / total)
+    assert candidate(result).value_found.value == pytest.approx(new - old)
+    money, _, cases = page_one(result).partition("By number")
+    assert f"worth {new:,.0f} in" in money
+    assert f"`old` {old:,.0f}: {abs(new - old):,.0f} " in money
+    assert "true cases and `old` finds" in cases
+
+
+def test_resampled_values_equal_the_slow_loops():
+    labels, scores = simulate(800, 0.2)
+    study = with_cases(study_of(labels, scores), values=AMOUNTS * labels)
+    review = review_of(study, budget="20%", value="amount", resamples=40)
+    scope, lanes = (
+        review.measurement.only_fold.scope,
+        review.overall.of("new", review.plan.decider).lanes,
+    )
+    drawn = scope.bootstrap.tally(scope.sample, lambda rows: np.eye(800)[:, rows])
+    for lane in range(0, 41, 8):
+        weights = drawn[:, lane]
+        found = value_in_top(labels, scores["new"], weights, 0.2 * weights.sum())
+        assert lanes[lane] == pytest.approx(found / (weights @ (labels * AMOUNTS)))
+
+
+def test_one_large_case_makes_no_verdict():
+    labels, scores = simulate(800, 0.2, old=1.5, new=1.5)
+    large = np.flatnonzero(labels)[0]
+    scores["old"][large], scores["new"][large] = -9, 9
+    amounts = np.where(np.arange(800) == large, 0.5 * AMOUNTS @ labels, AMOUNTS)
+    result = compare(labels, scores, budget=130, value=amounts)
+    assert candidate(result).differences["value_found"].value > 0.25
+    assert result.outcomes == {"new": "inconclusive"}
+    assert "from 1 large case" in findings(result)["few_cases_carry_gain"].message
+
+
+@pytest.mark.parametrize("miss", [12.0, AMOUNTS], ids=["flat", "by case"])
+@pytest.mark.parametrize("point", [{"threshold": 1.2}, {"budget": 130}])
+def test_costs_beside_an_operating_point_price_it(miss, point):
+    labels, scores = simulate(800, 0.2)
+    result = compare(labels, scores, cost=(3, miss), resamples=40, **point)
+    flagged = scores["new"] >= point.get("threshold", np.sort(scores["new"])[-130])
+    cost = np.where(labels, miss * ~flagged, 3 * flagged).mean()
+    assert metrics(result, "new").expected_cost.value == pytest.approx(cost)
+
+
+def test_the_cheapest_threshold_counts_each_miss_at_its_own_cost():
+    labels, scores = simulate(800, 0.2)
+
+    def cost(threshold):
+        flagged = scores["new"] >= threshold
+        return np.where(labels, AMOUNTS * ~flagged, 40 * flagged).sum()
+
+    result = compare(labels, scores, cost=(40, AMOUNTS), resamples=40)
+    assert result.verdict.models[1].threshold == min(scores["new"], key=cost)
+
+
+def test_an_amount_given_as_a_weight_is_questioned():
+    result = compare(*simulate(800), weight={"amount": AMOUNTS}, resamples=40)
+    assert "--value" in findings(result)["weight_like_money"].message
