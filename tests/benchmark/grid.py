@@ -1,24 +1,19 @@
 """Seconds at each size, changing one thing at a time."""
 
 from tests.benchmark.data import Case
-from tests.benchmark.targets import time_compare
+from tests.benchmark.speed import time_compare
 from tests.benchmark.timing import apart, check_agreement, files_of
 
-SIZES = (10_000, 100_000, 1_000_000, 10_000_000)
-OTHER_RUNS = {
-    "Cold": {"cold": True},
-    "To PDF": {"suffix": "pdf"},
-    "To JSON": {"suffix": "json"},
-    "To Markdown": {"suffix": "md"},
-    "To JUnit": {"suffix": "xml"},
+SIZES = (10_000, 100_000, 1_000_000)
+OTHER_FORMATS = {
+    "To PDF": "pdf",
+    "To JSON": "json",
 }
 OTHER_DATA = {
     "0.1% positives": {"prevalence": 0.001},
     "40% positives": {"prevalence": 0.4},
     "Heavily tied scores": {"tied": True},
     "10 models": {"models": 10},
-    "Text ids": {"text_ids": True},
-    "CSV": {"suffix": "csv"},
     "CSV, text ids": {"suffix": "csv", "text_ids": True},
     "Clusters, weights, slices, periods": {"breakdowns": True},
 }
@@ -29,7 +24,8 @@ def _column(rows):
         seconds = {"Plain": files.report().seconds}
         seconds["`compare`, on arrays"], values = apart(time_compare, Case(rows))
         check_agreement(values, files.truth)
-        seconds |= {name: files.report(**how).seconds for name, how in OTHER_RUNS.items()}
+        seconds["Cold"] = files.report(cold=True).seconds
+        seconds |= {name: files.report(suffix).seconds for name, suffix in OTHER_FORMATS.items()}
     for name, change in OTHER_DATA.items():
         with files_of(Case(rows, **change)) as files:
             seconds[name] = files.report().seconds

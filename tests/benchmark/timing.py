@@ -14,14 +14,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.benchmark.data import BREAKDOWNS
-
 HERE = Path(__file__).parent
 PEERS = HERE.parents[1] / ".peers"
 PEER_PACKAGES = {
     "metrics": ["scors==0.3.0", "rapidstats==0.4.2", "pyarrow", "scikit-learn"],
     "evidently": ["evidently==0.7.23", "pandas<3"],
 }
+AREAS = ("roc_auc", "average_precision")
 COMPARER = Path(sys.executable).with_name("comparer")
 
 
@@ -79,8 +78,7 @@ def check_agreement(ours, theirs, tolerance=1e-9):
 
 
 def areas_in(stored):
-    keys = ("roc_auc", "average_precision")
-    return [model["metrics"][key]["value"] for model in stored["models"][:2] for key in keys]
+    return [model["metrics"][key]["value"] for model in stored["models"][:2] for key in AREAS]
 
 
 @dataclass(frozen=True)
@@ -88,20 +86,23 @@ class Files:
     folder: Path
     names: list[str]
     truth: list[float]
+    """Empty where the areas are estimated, or are checked in another way."""
     options: list[str]
 
-    def report(self, suffix="html", cold=False, **how):
+    def report(self, *suffixes, cold=False, **how):
         with tempfile.TemporaryDirectory() as no_kernels:
             how |= {"NUMBA_CACHE_DIR": no_kernels} if cold else {}
-            outputs = [f"-oout.{suffix}", "-oout.json"]
+            outputs = [f"-oout.{suffix}" for suffix in (*(suffixes or ["html"]), "json")]
             run = timed([COMPARER, *self.names, *self.options, *outputs], self.folder, **how)
-        check_agreement(areas_in(json.loads((self.folder / "out.json").read_text())), self.truth)
+        if self.truth:
+            check_agreement(areas_in(self.result()), self.truth)
         return run
+
+    def result(self):
+        return json.loads((self.folder / "out.json").read_text())
 
 
 @contextmanager
 def files_of(case):
     with tempfile.TemporaryDirectory() as folder:
-        options = [f"--{option}={column}" for option, column in BREAKDOWNS.items()]
-        options = ["--budget=1%", *(options if case.breakdowns else [])]
-        yield Files(Path(folder), *apart(case.write, Path(folder)), options)
+        yield Files(Path(folder), *apart(case.write, Path(folder)), case.options)

@@ -17,6 +17,7 @@ from comparer.inputs.database.engine import Engine
 from comparer.inputs.database.expressions import as_text, exactly
 from comparer.inputs.database.frame import Frame
 from comparer.inputs.database.pilot import Pilot
+from comparer.inputs.database.refusals import table_changed
 from comparer.inputs.database.tables import as_column
 from comparer.inputs.sources.sheet import Column
 from comparer.options.settings import Settings
@@ -58,6 +59,8 @@ def take_census(
             totals[f"below_{name}"] = scores.max(where=~reaches)
     found = engine.fetch(rows.group_by(**keys).aggregate(**totals)).to_pandas()
 
+    if settings.missing != "drop" and (found.label == UNLABELLED).any():
+        raise table_changed()  # every row had a label when they were counted
     _check_described(found, frame)
     ranges = {
         model: (float(found[f"low_{name}"].min()), float(found[f"high_{name}"].max()))

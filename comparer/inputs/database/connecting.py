@@ -34,7 +34,7 @@ def named_tables(settings: Settings) -> Iterator[Opened]:
     url = settings.database or EMBEDDED[0]
     models: list[ModelFile | None] = [*settings.models, *[None] * bool(settings.labels)]
     paths = [model.path for model in settings.models] + list(filter(None, [settings.labels]))
-    with _embedded() if url in EMBEDDED else _connected(url) as engine:
+    with _connected(url) as engine:
         if engine.is_scratch:
             each = zip(paths, short_paths(paths), models, strict=True)
             yield engine, [_parquet(engine, *own) for own in each]
@@ -61,40 +61,37 @@ def given_tables(scored: Any, labels: Any) -> Iterator[Opened]:
 
 
 @contextmanager
-def _embedded() -> Iterator[Engine]:
-    with tempfile.TemporaryDirectory() as scratch:
-        backend = ibis.duckdb.connect(
-            threads=thread_count(),
-            memory_limit=f"{min(MOST_ENGINE_BYTES, capacity.free_bytes() // 2)}B",
-            temp_directory=scratch,
-            autoinstall_known_extensions=False,
-        )
-        try:
-            backend.raw_sql("SET enable_progress_bar = false")
-            yield Engine(backend, EMBEDDED[0], is_scratch=True)
-        finally:
-            backend.disconnect()
-
-
-@contextmanager
 def _connected(url: str) -> Iterator[Engine]:
-    remedy = "Check the URL and the login, and that Ibis's driver for this engine is installed."
     scheme, is_url, place = url.partition("://")
-    if not is_url and not url.endswith((".duckdb", ".sqlite", ".db")):
+    if not is_url:
         raise ComparerError("--database takes a URL, such as duckdb://scores.duckdb.")
-    file = place.partition("?")[0] if is_url else url
-    is_duckdb = scheme == "duckdb" or (not is_url and url.endswith(".duckdb"))
-    with failing_as("cannot connect", remedy, url):
-        if not is_duckdb and (scheme == "sqlite" or not is_url) and not Path(file).exists():
-            # Connecting would create it.
-            raise ComparerError(f"{redacted(url)}: no such file. Check the path.")
-        backend = ibis.connect(url, **({"read_only": True} if is_duckdb else {}))
-    try:
-        yield Engine(backend, url)
-    finally:
-        if backend.name != "pyspark":  # the session may be the caller's
-            with suppress(Exception):
-                backend.disconnect()
+    if scheme == "sqlite" and not Path(place.partition("?")[0]).exists():  # it would be created
+        raise ComparerError(f"{redacted(url)}: no such file. Check the path.")
+    remedy = "Check the URL and the login, and that Ibis's driver for this engine is installed."
+    with tempfile.TemporaryDirectory() as scratch:
+        options = _duckdb_options(url, scratch) if scheme == "duckdb" else {}
+        with failing_as("cannot connect", remedy, url):
+            backend = ibis.connect(url, **options)
+            if options:
+                backend.raw_sql("SET enable_progress_bar = false")
+        try:
+            yield Engine(backend, url, is_scratch=url in EMBEDDED)
+        finally:
+            if scheme != "pyspark":  # its session may be the caller's
+                with suppress(Exception):
+                    backend.disconnect()
+
+
+def _duckdb_options(url: str, scratch: str) -> dict[str, Any]:
+    """It runs in this process, and by default would take most of the memory."""
+    defaults = {
+        "threads": thread_count(),
+        "memory_limit": f"{min(MOST_ENGINE_BYTES, capacity.free_bytes() // 2)}B",
+        "temp_directory": scratch,
+        "autoinstall_known_extensions": False,
+    }
+    options = {name: value for name, value in defaults.items() if f"{name}=" not in url}
+    return options | {"read_only": url not in EMBEDDED}
 
 
 def _stored(engine: Engine, path: Path, model: ModelFile | None) -> Table:

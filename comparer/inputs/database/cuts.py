@@ -30,7 +30,8 @@ class Bracket:
 
     def bins(self, scores: Expression, finite_range: tuple[float, float]) -> Expression:
         """A number that never falls as the score rises."""
-        low, high = (float(np.clip(end, *np.nan_to_num(finite_range))) for end in self.ends)
+        ends = self.low, self.high
+        low, high = (float(np.clip(end, *np.nan_to_num(finite_range))) for end in ends)
         inside = scores
         if self.rows > MOST_SCORES_LISTED and low < high:
             share = (scores / 2 - exactly(low / 2)) / exactly(high / 2 - low / 2 or high - low)
@@ -40,10 +41,6 @@ class Bracket:
             (scores > exactly(high), exactly(np.inf)),
             else_=inside,
         )
-
-    @property
-    def ends(self) -> tuple[float, float]:
-        return self.low, self.high
 
 
 def find_cuts(

@@ -11,7 +11,7 @@ from comparer.stats.sampling import average_precision_influence, inclusion, roc_
 # Each band is this much of the depth of the one below it.
 BAND_RATIO = 2**-0.5
 # About how much of the variance at a cut comes from the negatives.
-NEGATIVES_SHARE_AT_CUT = 0.3
+NEGATIVES_SHARE_AT_CUT = 0.1
 
 
 def band_edges(pilot: Pilot) -> dict[str, list[float]]:

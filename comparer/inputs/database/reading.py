@@ -15,7 +15,7 @@ from comparer.inputs.study.building import build_study
 from comparer.inputs.study.study import Study
 from comparer.options.settings import Settings
 
-MOST_FETCHED = 5_000_000
+MOST_FETCHED = 7_000_000
 # A larger table gives a tenth of its rows, but no fewer than this.
 SMALLEST_SAMPLE = 1_000_000
 CELLS_IN_A_SCORES_ROOM = 3

@@ -47,3 +47,10 @@ def has_copies(source: str) -> ComparerError:
         f"{source}: many rows are exactly alike and have no id, so they cannot be sampled one by "
         "one. Add an id column and name it with --id."
     )
+
+
+def table_changed() -> ComparerError:
+    return ComparerError(
+        "The table gave other rows from one query to the next. Compare on a table or a snapshot "
+        "that stays as it is, and on no view that draws random numbers."
+    )

@@ -21,7 +21,7 @@ from comparer.inputs.database.labelling import read_labels
 from comparer.inputs.database.pilot import Pilot, take_pilot
 from comparer.inputs.database.strata import Drawn, draw_sample
 from comparer.inputs.database.tables import Table, as_column
-from comparer.inputs.database.weighting import calibrated, table_changed
+from comparer.inputs.database.weighting import calibrated
 from comparer.inputs.roles.id_columns import find_ids
 from comparer.inputs.roles.label_columns import find_label
 from comparer.inputs.roles.score_columns import ONLY_LABEL
@@ -144,7 +144,7 @@ def _as_rows(
     if not has_id and (len(fetched) == size or copies.sum() > MOST_COPIES * len(copies)):
         raise refusals.has_copies(next(iter(pilot.columns.values())).source)
     if len(fetched) == size or not np.isin(strata, list(drawn.totals)).all():
-        raise table_changed()
+        raise refusals.table_changed()
     rows.weights = np.empty(len(order))
     rows.weights[order] = calibrated(strata, every, own, drawn.totals)
     return rows
@@ -160,6 +160,6 @@ def _group_counts(
         assert groups is not None
         own = tally.by_group(fetched[tally.key], groups)
         if sum(count for count, _ in own.values()) != sum(census.rows):
-            raise table_changed()
+            raise refusals.table_changed()
         counts[wanted] = counts.get(wanted, {}) | own
     return counts

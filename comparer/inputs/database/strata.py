@@ -15,7 +15,7 @@ from comparer.inputs.database.engine import Engine, Expression
 from comparer.inputs.database.expressions import by_steps, exactly, look_up
 from comparer.inputs.database.frame import Frame
 from comparer.inputs.database.pilot import Pilot
-from comparer.inputs.database.weighting import table_changed
+from comparer.inputs.database.refusals import table_changed
 from comparer.inputs.sources.sheet import Arrow
 
 # So many rows are expected of every stratum and group, which leaves none of them empty.

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from comparer.arrays import Floats, Ints
-from comparer.errors import ComparerError
 from comparer.inputs.cells.categories import rows_of_each
+from comparer.inputs.database.refusals import table_changed
 
 
 def calibrated(strata: Ints, every: Ints, own: Floats, totals: Mapping[int, float]) -> Floats:
@@ -28,10 +28,3 @@ def calibrated(strata: Ints, every: Ints, own: Floats, totals: Mapping[int, floa
         running *= max(left, 0) / running[-1]
         weights[rows] += np.diff(np.rint(running) if are_whole else running, prepend=0)
     return weights
-
-
-def table_changed() -> ComparerError:
-    return ComparerError(
-        "The table gave other rows from one query to the next. Compare on a table or a snapshot "
-        "that stays as it is, and on no view that draws random numbers."
-    )

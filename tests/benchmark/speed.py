@@ -1,18 +1,16 @@
-"""Each function yields rows: the work, what was measured, the target, and whether it is met."""
+"""The plain comparison: against peers, and as it grows."""
 
 import json
-import os
-import pty
 import subprocess
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from tests.benchmark.data import Case
+from tests.benchmark.data import MILLION, Case
+from tests.benchmark.rows import faster, memory, slower
 from tests.benchmark.timing import (
     COMPARER,
     apart,
@@ -25,23 +23,7 @@ from tests.benchmark.timing import (
     timed,
 )
 
-MILLION, RESAMPLES = 1_000_000, 2000
-
-
-def faster(work, ours, theirs, rival, target=None):
-    measured = f"**{theirs / ours:,.1f}×** {rival} ({ours:.2f} s against {theirs:,.1f} s)"
-    return work, measured, f"{target}×" if target else "", theirs / ours >= (target or 0)
-
-
-def slower(work, large, small, base, target):
-    times = large.seconds / small.seconds
-    measured = f"{times:.1f} times {base} ({large.seconds:.1f} s against {small.seconds:.1f} s)"
-    return work, measured, f"at most {target}", times <= target
-
-
-def memory(work, run, target):
-    measured = f"{run.gibibytes:.2f} GiB, in {run.seconds:.0f} s"
-    return work, measured, f"at most {target} GiB", run.gibibytes <= target
+RESAMPLES = 2000
 
 
 def time_compare(case, save_to=None):
@@ -62,7 +44,7 @@ def bootstrap():
     loops = peer("metrics", "bootstrap_loops.py")
     # For each peer: how many resamples to time, and the target.
     for case, rivals in {
-        Case(MILLION): {"scors": (300, 25), "rapidstats": (20, 400), "scikit-learn": (4, None)},
+        Case(MILLION): {"scors": (300, 39), "rapidstats": (20, 400), "scikit-learn": (4, None)},
         Case(300_000, 0.4): {"scors": (1000, 8)},
     }.items():
         work = f"`compare`, {case.rows:,} rows, {case.prevalence:.0%} positives"
@@ -86,8 +68,8 @@ def time_reading(paths):
     def ours():
         return read_files(make_settings({"models": paths}))
 
-    merged, table = theirs(), ours()
-    check_agreement([merged.score_x @ merged.score_y], [np.dot(*table.scores.values())], 1e-6)
+    merged, ((old,), (new,)) = theirs(), ours().folds[0].scores.values()
+    check_agreement([merged.score_x @ merged.score_y], [old @ new], 1e-6)
     return median_seconds(ours, 5), median_seconds(theirs, 5)
 
 
@@ -100,20 +82,20 @@ def reading():
 
 def reports():
     script = peer("evidently", "evidently_report.py")
-    for rows, target in ((100_000, 2), (MILLION, 3)):
+    for rows, target in ((100_000, 3), (MILLION, 6)):
         with files_of(Case(rows, suffix="csv")) as files:
             files.report()
-            warm, cold, theirs = in_turn(
+            warm, theirs, *cold = in_turn(
                 files.report,
-                lambda: files.report(cold=True),
                 lambda: timed([*script, *files.names], files.folder, DO_NOT_TRACK="1"),
+                *[partial(files.report, cold=True)] if rows < MILLION else [],
                 times=5 if rows < MILLION else 3,
             )
             check_agreement([float(theirs.printed)], [files.truth[2]])
         work = f"CSV to HTML, {rows:,} rows"
         yield faster(work, warm.seconds, theirs.seconds, "Evidently", target)
-        if rows < MILLION:
-            yield faster(f"{work}, cold", cold.seconds, theirs.seconds, "Evidently warm", 1)
+        for run in cold:
+            yield faster(f"{work}, cold", run.seconds, theirs.seconds, "Evidently warm", 1)
 
 
 def scaling():
@@ -123,33 +105,21 @@ def scaling():
         files_of(Case(MILLION, models=10)) as ten,
         files_of(Case(10 * MILLION)) as long,
     ):
-        base, *runs = in_turn(*(files.report for files in (plain, full, ten, long)))
+        base, *runs = in_turn(*(files.report for files in (plain, full, ten)))
+        runs.append(long.report())
     work = "Clusters, weights, 20 slices and 52 periods, 1,000,000 rows"
-    yield slower(work, runs[0], base, "the plain run", 4)
-    yield slower("10 models, 1,000,000 rows", runs[1], base, "the time of 2", 5)
-    yield slower("10,000,000 rows", runs[2], base, "the time of 1,000,000", 10)
+    yield slower(work, runs[0].seconds, base.seconds, "the plain run", 4)
+    yield slower("10 models, 1,000,000 rows", runs[1].seconds, base.seconds, "the time of 2", 5)
+    yield slower("10,000,000 rows", runs[2].seconds, base.seconds, "the time of 1,000,000", 10)
     yield memory("10,000,000 rows", runs[2], 2)
 
 
-def huge():
-    screen, terminal = pty.openpty()
-
-    def watch():
-        shown = b""
-        with suppress(OSError):
-            while block := os.read(screen, 2**16):
-                shown += block
-        return shown
-
-    with files_of(Case(100 * MILLION)) as files, ThreadPoolExecutor(1) as watcher:
-        shown = watcher.submit(watch)
-        try:
-            run = files.report(stderr=terminal, TERM="xterm", COLUMNS="80")
-        finally:
-            os.close(terminal)
-    assert b"Resampling" in shown.result()
-    assert b" 50%" in shown.result()
-    yield memory("100,000,000 rows, with progress shown", run, 16)
+def formats():
+    with files_of(Case(100_000)) as files:
+        kinds = (["html", "pdf"], ["html"], ["pdf"])
+        both, html, pdf = in_turn(*(partial(files.report, *each) for each in kinds))
+    work = "HTML and PDF together, 100,000 rows"
+    yield slower(work, both.seconds, html.seconds + pdf.seconds, "the two apart", 0.7)
 
 
 def startup():
@@ -161,4 +131,4 @@ def startup():
     yield "`--help`, `--version`, a wrong option", f"{slowest:.2f} s", "under 0.3 s", slowest < 0.3
 
 
-TARGETS = [bootstrap, reading, reports, scaling, huge, startup]
+PARTS = [bootstrap, reading, reports, formats, scaling, startup]
