@@ -7,10 +7,19 @@ from comparer.errors import ComparerError
 from comparer.version import VERSION
 
 if TYPE_CHECKING:
-    from comparer.api import Runs, compare, compare_files, compare_table, load
+    from comparer.api import Runs, audit, compare, compare_files, compare_table, load
     from comparer.result import Result
 
-__all__ = ["ComparerError", "Result", "Runs", "compare", "compare_files", "compare_table", "load"]
+__all__ = [
+    "ComparerError",
+    "Result",
+    "Runs",
+    "audit",
+    "compare",
+    "compare_files",
+    "compare_table",
+    "load",
+]
 __version__ = VERSION
 
 

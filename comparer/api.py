@@ -4,26 +4,39 @@ import os
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from comparer import pipeline
 from comparer.errors import ComparerError
 from comparer.inputs.database.routing import read_given, read_inputs
 from comparer.inputs.reading import read_columns
-from comparer.inputs.sources.memory import ONE_COLUMN, Runs, read_memory, says_none
+from comparer.inputs.sources.memory import (
+    ONE_COLUMN,
+    Runs,
+    holds_columns,
+    read_arms,
+    read_memory,
+    says_none,
+)
+from comparer.inputs.sources.sheet import Sheet
+from comparer.inputs.study.audit_sheet import WEIGHT, with_remembered
 from comparer.measure.landmarks import Landmarks
 from comparer.options.config import make_settings
 from comparer.options.settings import Settings
 from comparer.progress import SILENT, Progress
 from comparer.result import Result
 
-__all__ = ["Result", "Runs", "compare", "compare_files", "compare_table", "load"]
+if TYPE_CHECKING:
+    from comparer.auditing.audit import Audit
+
+__all__ = ["Result", "Runs", "audit", "compare", "compare_files", "compare_table", "load"]
 
 PathLike = str | os.PathLike[str]
 # A list, a NumPy array, or a pandas, Polars or Arrow column.
 Values = Any
 # An Ibis table, or a Spark data frame.
 Table = Any
+DESCRIBING = ("id", "cluster", "slice", "guard", "period")
 
 
 class Options(TypedDict, total=False):
@@ -107,19 +120,17 @@ def compare(
     run: Values = None,
     fold: Values = None,
     task: Values = None,
+    audit_weight: Values = None,
     **options: Unpack[Options],
 ) -> Result:
     """Compare models on columns in memory.
 
     `scores` maps each model's name to its scores (or `predict_proba`'s columns, or `Runs`), or is
     a data frame with a column for each model. The first model is the reference. `slice` and `guard`
-    take one column, or several by name. Two-dimensional labels are a task a column.
+    take one column, or several by name. Two-dimensional labels are a task a column. `audit_weight`
+    is an audit's `weights`. With `unpaired`, the labels and every other column are given by model.
     Raises ComparerError on unusable input.
     """
-    if for_files := sorted(
-        options.keys() & FileOptions.__optional_keys__ - Options.__optional_keys__
-    ):
-        raise ComparerError(f"{for_files[0]} is an option of compare_files, not of compare.")
     described = {"id": id, "guard": guard, "slice": slice, "cluster": cluster, "weight": weight}
     described |= {
         "period": period,
@@ -129,8 +140,22 @@ def compare(
         "per": per,
         "value": value,
     }
-    false_alert_cost, described["cost"] = _costs_by_row(options.get("cost"))
-    sheet = read_memory(labels, scores, described)
+    described["cost"] = _miss_costs(options.get("cost"))
+    if options.get("unpaired") is True:
+        sheets = read_arms(labels, scores, described | {WEIGHT: audit_weight})
+    else:
+        sheets = [read_memory(labels, scores, described | {WEIGHT: audit_weight})]
+    settings = _without_size(_settings_for(sheets[0], described, options))
+    return pipeline.run(lambda: read_columns(sheets, settings), settings)
+
+
+def _settings_for(
+    sheet: Sheet, described: Mapping[str, Values], options: Mapping[str, Any]
+) -> Settings:
+    """With the names of the columns that were given as values."""
+    for_files = FileOptions.__optional_keys__ - Options.__optional_keys__
+    if misplaced := sorted(options.keys() & for_files):
+        raise ComparerError(f"{misplaced[0]} is an option of compare_files, not of compare.")
     implied: dict[str, Any] = {"multi_label": True} if sheet.given_as("label")[1:] else {}
     for option, values in described.items():
         if says_none(option, values):
@@ -138,17 +163,25 @@ def compare(
         elif names := [column.name for column in sheet.given_as(option)]:
             implied[option] = names[0] if option in ONE_COLUMN else names
     if "cost" in implied:
-        implied["cost"] = (false_alert_cost, implied["cost"])
-    settings = make_settings({**options, **implied})
-    return pipeline.run(lambda: read_columns(sheet, settings), settings)
+        implied["cost"] = (options["cost"][0], implied["cost"])
+    return make_settings({**options, **implied})
 
 
-def _costs_by_row(cost: Any) -> tuple[Any, Values]:
-    """A false alert's cost and each miss's, if the latter is a column."""
+def _miss_costs(cost: Any) -> Values:
+    """If they are a column."""
     is_pair = isinstance(cost, tuple | list) and len(cost) == 2
-    if is_pair and isinstance(cost[1], Sized) and not isinstance(cost[1], str):
-        return cost[0], cost[1]
-    return None, None
+    return (
+        cost[1] if is_pair and isinstance(cost[1], Sized) and not isinstance(cost[1], str) else None
+    )
+
+
+def _without_size(settings: Settings) -> Settings:
+    """A config may serve an audit as well."""
+    if settings.size and "size" not in settings.from_config:
+        raise ComparerError(
+            "--size is for comparer audit, which chooses rows to label. Leave it out."
+        )
+    return replace(settings, size=None)
 
 
 def compare_files(
@@ -183,8 +216,33 @@ def compare_table(
     labels = options.pop("labels", None)
     settings = make_settings(options, Path(config) if config else None)
     # The caller's tables take the place of a config's files.
-    settings = replace(settings, models=(), labels=None, database=None)
+    settings = replace(_without_size(settings), models=(), labels=None, database=None)
     return pipeline.run(lambda: read_given(table, labels, settings, Landmarks(settings)), settings)
+
+
+def audit(
+    scores: PathLike | Iterable[PathLike] | Mapping[str, Any] | Values = None,
+    *,
+    config: PathLike | None = None,
+    **options: Unpack[FileOptions],
+) -> "Audit":
+    """Choose `size` rows to label, as `comparer audit` does. `output` is the sheet to write.
+
+    `scores` are files, as for `compare_files`, or columns, as for `compare`. Beside columns, `id`
+    and the `labels` known so far are values too. Raises ComparerError on unusable input.
+    """
+    from comparer.auditing.planning import audit_columns, audit_files, for_audit
+
+    if not holds_columns(scores):
+        settings = make_settings({"models": scores, **options}, Path(config) if config else None)
+        return audit_files(for_audit(settings))
+    if config:
+        raise ComparerError("config is for score files, not for columns.")
+    given: dict[str, Any] = dict(options)
+    labels = given.pop("labels", None)
+    described = {name: given.pop(name, None) for name in DESCRIBING}
+    sheet = read_memory(labels, scores, described, has_labels=labels is not None)
+    return audit_columns(sheet, _settings_for(sheet, described, given))
 
 
 def load(path: PathLike) -> Result:
@@ -196,4 +254,5 @@ def load(path: PathLike) -> Result:
 
 
 def compare_as_set(settings: Settings, progress: Progress = SILENT) -> Result:
+    settings = with_remembered(_without_size(settings))
     return pipeline.run(lambda: read_inputs(settings, Landmarks(settings)), settings, progress)

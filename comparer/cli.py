@@ -21,7 +21,8 @@ from comparer.startup import quick_start
 from comparer.version import VERSION
 
 DONE, BUG, UNUSABLE, GATE_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
-DEFAULT_OUTPUT = Path("report.html")
+DEFAULT_OUTPUT, DEFAULT_SHEET = Path("report.html"), Path("sheet.csv")
+AUDIT = "audit"
 OWN_CONFIG = Path("comparer.toml")
 MOST_NEEDED = ("models", "budget", "threshold", "cluster", "margin", "require", "output")
 DESCRIPTION = "Should the candidate model replace the one in use? A verdict from their score files."
@@ -30,6 +31,7 @@ examples:
   comparer prod.csv candidate.csv --budget 500 -o review.html -o review.pdf
   comparer scores.parquet --label fraud --score v1 --score v2 --cluster customer
   comparer old=a.csv new=b.csv --margin 0.01 --require non-inferior -o comment.md
+  comparer audit prod.csv candidate.csv --budget 500 --size 300 -o sheet.csv
 
 exit codes:
   0 done, 1 a bug in comparer, 2 wrong call or unusable input, 3 gate not met
@@ -44,7 +46,8 @@ class _Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="comparer",
-        usage="comparer [NAME=]FILE... [options]",
+        usage="comparer [NAME=]FILE... [options]\n"
+        "       comparer audit [NAME=]FILE... --size N [-o sheet.csv] [options]",
         description=DESCRIPTION,
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -86,7 +89,7 @@ def help_text(name: str) -> str:
     return OPTIONS[name].help + (f" Default: {default}." if has_default else "")
 
 
-def parse(arguments: Sequence[str]) -> Settings:
+def parse(arguments: Sequence[str], default_output: Path = DEFAULT_OUTPUT) -> Settings:
     namespace, unknown = build_parser().parse_known_intermixed_args(arguments)
     if unknown:
         hint = suggestion(unknown[0], map(flag, OPTIONS)) or " See comparer --help."
@@ -102,11 +105,13 @@ def parse(arguments: Sequence[str]) -> Settings:
     settings = make_settings(given, config, is_optional=not named and config == PYPROJECT)
     if not settings.models:
         raise ComparerError("no score files. Try: comparer prod.csv candidate.csv, or --help.")
-    return replace(settings, output=settings.output or (DEFAULT_OUTPUT,))
+    return replace(settings, output=settings.output or (default_output,))
 
 
 def main(arguments: Sequence[str]) -> int:
     try:
+        if _asks_for_audit(arguments):
+            return _audit(parse(arguments[1:], DEFAULT_SHEET))
         settings = parse(arguments)
         with quick_start(settings):
             return _compare(settings)
@@ -125,6 +130,30 @@ def main(arguments: Sequence[str]) -> int:
         return BUG
 
 
+def _asks_for_audit(arguments: Sequence[str]) -> bool:
+    """A score file may be named so, too."""
+    has_size = any(word.partition("=")[0] == flag("size") for word in arguments)
+    return list(arguments[:1]) == [AUDIT] and (has_size or not Path(AUDIT).exists())
+
+
+def _audit(settings: Settings) -> int:
+    from comparer.auditing.planning import audit_files, for_audit
+
+    settings = for_audit(settings, [DEFAULT_SHEET])
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", ComparerWarning)
+        audit = audit_files(settings)
+    _pass_on(raised)
+    say(audit.instructions(settings.output[0]), sys.stdout)
+    return DONE
+
+
+def _pass_on(raised: Sequence[warnings.WarningMessage]) -> None:
+    for warning in raised:
+        if warning.category is ComparerWarning:
+            say(f"Warning: {warning.message}", sys.stderr)
+
+
 def _compare(settings: Settings) -> int:
     import pyarrow
 
@@ -136,9 +165,7 @@ def _compare(settings: Settings) -> int:
     with progress_bar() as progress, warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", ComparerWarning)
         result = compare_as_set(settings, progress)
-    for warning in raised:
-        if warning.category is ComparerWarning:
-            say(f"Warning: {warning.message}", sys.stderr)
+    _pass_on(raised)
     files = [path for path in settings.output if path != STANDARD_OUTPUT]
     stream = sys.stderr if STANDARD_OUTPUT in settings.output else sys.stdout
     # The outputs are written by now, so the exit code stays the verdict's.

@@ -14,29 +14,49 @@ from comparer.inputs import capacity
 from comparer.inputs.sources.files import read_sheet
 from comparer.inputs.sources.naming import model_names, short_paths
 from comparer.inputs.sources.sheet import Sheet
+from comparer.inputs.study import audit_sheet
 from comparer.inputs.study.assembly import Assembly
+from comparer.inputs.study.audited import AuditedAssembly
 from comparer.inputs.study.building import build_study
 from comparer.inputs.study.parts import Part
+from comparer.inputs.study.scarce import ScarceAssembly
 from comparer.inputs.study.study import Study
+from comparer.inputs.study.trial import TrialAssembly
 from comparer.inputs.study.where import keep_rows
 from comparer.options.settings import Settings
 from comparer.options.values import ModelFile
 
 
 def read_files(settings: Settings) -> Study:
-    if not settings.models:
-        raise ComparerError("No score files. Give two or more, or one with several models.")
-    rows, runs, origin = _opened(settings).read()
+    rows, runs, origin = assembly_for(*opened(settings), settings).read()
     pa.default_memory_pool().release_unused()
     return build_study(rows, runs, settings, origin)
 
 
-def read_columns(sheet: Sheet, settings: Settings) -> Study:
-    rows, runs, origin = Assembly([Part(sheet, Input("", "", {}, []))], None, settings).read()
+def read_columns(sheets: Sequence[Sheet], settings: Settings) -> Study:
+    """One sheet, or one for each arm of a trial."""
+    rows, runs, origin = assembly_for(in_memory(sheets), None, settings).read()
     return build_study(rows, runs, settings, replace(origin, inputs=[]))
 
 
-def _opened(settings: Settings) -> Assembly:
+def assembly_for(files: Sequence[Part], labels_file: Part | None, settings: Settings) -> Assembly:
+    """For tables that are read whole."""
+    labelled = (labels_file or files[0]).sheet
+    if (labels_file or labelled.in_memory) and audit_sheet.weight_column(labelled, settings):
+        if settings.unpaired:
+            raise ComparerError("--unpaired does not combine with an audit. Leave it out.")
+        return AuditedAssembly(files, labels_file, settings)
+    return (TrialAssembly if settings.unpaired else ScarceAssembly)(files, labels_file, settings)
+
+
+def in_memory(sheets: Sequence[Sheet]) -> list[Part]:
+    return [Part(sheet, Input("", "", {}, []), group=at) for at, sheet in enumerate(sheets)]
+
+
+def opened(settings: Settings) -> tuple[list[Part], Part | None]:
+    """The score files, and that of the labels."""
+    if not settings.models:
+        raise ComparerError("No score files. Give two or more, or one with several models.")
     models = settings.models
     check_counts(models)
     paths = [model.path for model in models] + list(filter(None, [settings.labels]))
@@ -48,7 +68,9 @@ def _opened(settings: Settings) -> Assembly:
         )
     ]
     labels_file = files.pop() if settings.labels else None
-    return Assembly(named_parts(files, models), labels_file, settings)
+    if labels_file and audit_sheet.weight_column(labels_file.sheet, settings):
+        labels_file = replace(labels_file, sheet=audit_sheet.with_plain_ids(labels_file.sheet))
+    return named_parts(files, models), labels_file
 
 
 def check_counts(models: Sequence[ModelFile]) -> None:

@@ -189,7 +189,7 @@ class Settings:
     size: int | None = _option(
         SAMPLE,
         "N",
-        "For comparer audit: how many rows to label.",
+        "For comparer audit: how many rows to label. Its output is a sheet, .csv or .xlsx.",
         read.whole_number(1, limits.ROWS),
     )
 

@@ -104,10 +104,10 @@ def _labels_among_scores(sheet: Sheet, taken: Collection[Column]) -> list[Column
     return [column for column in labels if not predicts_another(column)]
 
 
-def _without_scores(found: dict[Sheet, Column]) -> dict[Sheet, Column]:
+def holds_scores(column: Column) -> bool:
     """A competition's submission heads its scores with the label's name."""
+    return traits.count_at_start(column) > 8 and not traits.is_category(column)
 
-    def holds_scores(column: Column) -> bool:
-        return traits.count_at_start(column) > 8 and not traits.is_category(column)
 
+def _without_scores(found: dict[Sheet, Column]) -> dict[Sheet, Column]:
     return {sheet: column for sheet, column in found.items() if not holds_scores(column)} or found

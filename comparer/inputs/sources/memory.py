@@ -1,5 +1,6 @@
 """From lists, NumPy arrays and data frames to a `Sheet`."""
 
+import os
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any
@@ -31,9 +32,12 @@ class _Given:
     values: Any
 
 
-def read_memory(labels: Any, scores: Any, described: Mapping[str, Any]) -> Sheet:
+def read_memory(
+    labels: Any, scores: Any, described: Mapping[str, Any], has_labels: bool = True
+) -> Sheet:
     """`described` holds the other columns, by option."""
-    given = {"labels": _Given(Argument("label"), "", labels), **_each_run(scores)}
+    given = {"labels": _Given(Argument("label"), "", labels)} if has_labels else {}
+    given |= _each_run(scores)
     for option, values in described.items():
         if values is not None and not says_none(option, values):
             given |= _each_described(option, values)
@@ -44,11 +48,47 @@ def read_memory(labels: Any, scores: Any, described: Mapping[str, Any]) -> Sheet
         own = _columns(title, replace(each, values=aligned[title]))
         count, rows = len(own[0].load()), len((columns or own)[0].load())
         if count != rows:
-            raise ComparerError(f"{title}: {count:,} values for {rows:,} labels.")
+            raise ComparerError(
+                f"{title}: {count:,} values for {rows:,} {'labels' if has_labels else 'rows'}."
+            )
         if len(own) > 1 and each.argument.option not in ("label", "score"):
             raise ComparerError(f"{title} takes one value a row; got {len(own)}.")
         columns += own
     return Sheet("labels", _with_slices_apart(columns), rows)
+
+
+def read_arms(labels: Any, scores: Any, described: Mapping[str, Any]) -> list[Sheet]:
+    """A sheet for each model of a trial, from arguments that are all given by model."""
+    models = _by_name(scores) or {}
+
+    def of_model(model: str, option: str, values: Any) -> Any:
+        if option != "labels" and (values is None or says_none(option, values)):
+            return values
+        if not models or (by_model := _by_name(values) or {}).keys() != models.keys():
+            raise ComparerError(
+                f"With unpaired=True, {option} and scores are each given by model, as in "
+                '{"prod": a, "cand": b}.'
+            )
+        return by_model[model]
+
+    return [
+        read_memory(
+            of_model(model, "labels", labels),
+            {model: models[model]},
+            {option: of_model(model, option, values) for option, values in described.items()},
+        )
+        for model in models or [""]
+    ]
+
+
+def holds_columns(given: Any) -> bool:
+    """As against the paths of files."""
+
+    def is_path(value: Any) -> bool:
+        first = value[0] if isinstance(value, list | tuple) and value else value
+        return isinstance(first, str | os.PathLike)
+
+    return not all(map(is_path, (_by_name(given) or {}).values()))
 
 
 def says_none(option: str, values: Any) -> bool:

@@ -2,19 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from comparer.arrays import Ints
 from comparer.inputs import capacity
+from comparer.inputs.cells.labels import UNLABELLED
 from comparer.inputs.roles import overlooked, repeats
 from comparer.inputs.roles.id_columns import Ids, find_ids
 from comparer.inputs.roles.stated import find_any, find_in_some
 from comparer.inputs.roles.traits import counts_rows
 from comparer.inputs.sources.sheet import Column
-from comparer.inputs.study import identity, labelling, models, position, scoring, shared_values
+from comparer.inputs.study import (
+    gaps,
+    identity,
+    labelling,
+    models,
+    position,
+    scoring,
+    shared_values,
+)
 from comparer.inputs.study.divisions import pair_divided
 from comparer.inputs.study.ids import are_integers
 from comparer.inputs.study.labelling import LabelsBySheet
-from comparer.inputs.study.pairing import Absences, Pairing, pair
+from comparer.inputs.study.pairing import Absences, Pairing, check_absences, pair
 from comparer.inputs.study.parts import Part, split_by_model, split_by_run
 from comparer.inputs.study.rows import Rows, ScoreKey
 from comparer.inputs.study.scoring import Runs
@@ -54,12 +64,14 @@ class Assembly:
         }
         self.described = self._columns_of(*(role.option for role in self.shared))
         self.stated_scores = find_any(self.sheets, settings.score, "score")
+        has_runs = any(part.run or part.file_run for part in self.scored)
+        self.absences = Absences(settings.missing == "drop", RUNS_HINT if has_runs else "")
 
     def read(self) -> tuple[Rows, dict[str, list[str]], Origin]:
         """The rows, the names of each model's runs, and what was noticed."""
         settings = self.settings
         self._note_shared()
-        labels = self._read_labels()
+        labels = self.labels = self._read_labels()
         ids = self._find_ids()
         paired = self._pair(ids)
         runs = self.runs = self._find_runs(labels)
@@ -68,6 +80,7 @@ class Assembly:
 
         is_unchecked = self._check_order(rows, runs, labels, ids, paired)
         shared_values.read_into(rows, self.shared, paired)
+        paired = self._settle_gaps(rows, runs, paired)
         if self.divisions:
             self._identify(rows, ids, paired)
         if settings.may_lack_some_labels and settings.missing != "drop":
@@ -80,7 +93,7 @@ class Assembly:
         every_unused = [column for columns in unused.values() for column in columns]
         origin = Origin(
             self.records,
-            paired_by_position=not paired.ids and len(self.sheets) > 1,
+            paired_by_position=not (paired.ids or settings.unpaired) and len(self.sheets) > 1,
             pairing_unchecked=is_unchecked,
             possible_weights=[] if settings.weight else overlooked.possible_weights(every_unused),
             pooled_folds=pooled_folds,
@@ -104,13 +117,19 @@ class Assembly:
             for option, own in names.items():
                 part.note(option, ", ".join(own), inferred=False)
 
-    def _read_labels(self) -> LabelsBySheet:
+    def _not_labels(self) -> set[Column]:
         settings = self.settings
         spoken_for = self.taken | self.described | find_any(self.sheets, settings.id, "id")
         if not settings.labels:
             predicted = list(filter(None, [settings.column("predicted")]))
             spoken_for |= self.stated_scores | find_any(self.sheets, predicted, "predicted")
-        labels = labelling.read_labels([part.sheet for part in self.labelled], spoken_for, settings)
+        return spoken_for
+
+    def _read_labels(self) -> LabelsBySheet:
+        settings, sheets = self.settings, [part.sheet for part in self.labelled]
+        self._labels_as = partial(labelling.read_labels, sheets, self._not_labels(), settings)
+        # Whether blanks are a fault is seen only beside the scores.
+        labels = self._labels_as(may_be_blank=self.absences.allowed or not self.divisions)
         for part in self.labelled:
             if own := list(labels.get(part.sheet, {}).values()):
                 columns = dict.fromkeys(each.column for each in own)
@@ -124,7 +143,7 @@ class Assembly:
         no_ids = (
             self.taken | self.stated_scores | self._columns_of("weight", *AMOUNTS, *self.divisions)
         )
-        ids = find_ids(self.sheets, self.settings.id, no_ids)
+        ids = self._ids_among(no_ids)
         if ids is None:
             return None
         if not are_integers(ids):
@@ -132,19 +151,25 @@ class Assembly:
         keys = [[each for each in key if each not in self.split_by] or key for key in ids.columns]
         return replace(ids, columns=keys) if len(set(map(len, keys))) == 1 else ids
 
-    def _pair(self, ids: Ids | None) -> Pairing:
-        settings, clusters = self.settings, self._columns_of("cluster")
-        has_runs = any(part.run or part.file_run for part in self.scored)
-        absences = Absences(settings.missing == "drop", RUNS_HINT if has_runs else "")
+    def _ids_among(self, taken: set[Column]) -> Ids | None:
+        return find_ids(self.sheets, self.settings.id, taken)
+
+    def _join(self, ids: Ids | None) -> Pairing:
+        clusters, absences = self._columns_of("cluster"), self.absences
         if ids and self.divisions and ids.evidence != "index":
-            labels_file = self.sheets[0] if settings.labels else None
+            labels_file = self.sheets[0] if self.settings.labels else None
             paired = pair_divided(self.sheets, ids, self.divisions, labels_file, clusters, absences)
         else:
-            paired = pair(self.sheets, ids, clusters, absences)
+            paired = pair(self.sheets, ids, clusters, absences if self.divisions else None)
+        if not paired.ids:
+            position.check_lengths(self.sheets, absences.hint)
+        return paired
+
+    def _pair(self, ids: Ids | None) -> Pairing:
+        settings, paired = self.settings, self._join(ids)
         # Working the largest amounts first is a model to beat, too.
         self.taken |= self.described - (self._columns_of(*AMOUNTS) & self.stated_scores)
         if not ids or not paired.ids:
-            position.check_lengths(self.sheets, absences.hint)
             return paired
         for part, key in zip(self.parts, ids.columns, strict=True):
             self.taken.update(key)
@@ -161,11 +186,24 @@ class Assembly:
         self._check_room(sum(len(score.by_label) for own in chosen.values() for score in own))
         return runs
 
+    def _settle_gaps(self, rows: Rows, runs: Runs, paired: Pairing) -> Pairing:
+        """Refuses rows that lack a label, or that a file lacks, unless they are to be dropped."""
+        if not self.divisions:
+            self._refuse_blank_labels()
+            check_absences(paired, self.absences, self.sheets)
+        return paired
+
+    def _refuse_blank_labels(self) -> None:
+        each_column = (each for own in self.labels.values() for each in own.values())
+        has_blanks = any((each.values == UNLABELLED).any() for each in each_column)
+        if has_blanks and not self.absences.allowed:
+            self._labels_as(may_be_blank=False)
+
     def _check_order(
         self, rows: Rows, runs: Runs, labels: LabelsBySheet, ids: Ids | None, paired: Pairing
     ) -> bool:
         """Refuses files without ids that are evidently out of step. True if nothing can tell."""
-        if self.settings.id or len(self.sheets) == 1:
+        if self.settings.id or self.settings.unpaired or len(self.sheets) == 1:
             return False
         each_has_labels = all(sheet in labels for sheet in self.sheets)
         if ids and paired.ids:
@@ -248,5 +286,4 @@ class Assembly:
             sheet, key = part.sheet, paired.ids.get(part.sheet, [])
             cases = sheet.rows if rows.identity is None else rows.count(rows.has_label())
             for name, values in overlooked.possible_clusters(columns, key, cases).items():
-                codes = paired.align(sheet, values.codes, 0)
-                rows.possible_clusters[name] = replace(values, codes=codes)
+                rows.possible_clusters[name] = gaps.for_all_rows(values, name, sheet, paired)

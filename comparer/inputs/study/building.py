@@ -1,5 +1,6 @@
 """From paired rows to a `Study`."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -54,9 +55,19 @@ def build_study(
     rows.keep(content_order(rows, reference))
     count, clustered = rows.count(rows.has_label()), rows.clusters is not None
     tasks = _tasks(rows, runs, task_names, fold_names)
-    return Study(
+    if rows.unpaired:
+        tasks = [_as_arms(task, list(runs)) for task in tasks]
+    study = Study(
         tasks, runs, reference, count, positives, clustered, dropped, unlabelled_scores, origin
     )
+    return replace(
+        study, audited=rows.audited, alerts_only=rows.alerts_only, unpaired=rows.unpaired
+    )
+
+
+def _as_arms(task: Task, models: list[str]) -> Task:
+    arms = {fold.name: fold for fold in task.folds}
+    return replace(task, folds=[replace(arms[m], scores={m: arms[m].scores[m]}) for m in models])
 
 
 def _as_slices(values: Categories) -> Categories:
@@ -102,7 +113,10 @@ def _drop_incomplete(rows: Rows, unlabelled: Bools) -> list[Dropped]:
         positive, negative, neither = (
             in_any(gaps & (labels == side) for gaps, labels in own) for side in (1, 0, UNLABELLED)
         )
-        counts = list(map(rows.count, (positive, negative & ~positive, neither & unlabelled)))
+        negative, neither = negative & ~positive, neither & unlabelled
+        if rows.labelled is not None:
+            negative, neither = negative & rows.labelled, negative & ~rows.labelled
+        counts = list(map(rows.count, (positive, negative, neither)))
         if any(counts):
             dropped.append(Dropped(model, *counts))
     for key, gaps in unscored.items():
@@ -192,6 +206,7 @@ def _all_cases(rows: Rows) -> Cases:
         _groups(rows.per) if rows.per else None,
         rows.amounts.get("value"),
         rows.amounts.get("cost"),
+        rows.labelled,
     )
 
 
@@ -213,6 +228,7 @@ def _select(whole: Cases, labels: Ints, rows: Selection) -> Cases:
         whole.per and part(whole.per),
         of_positives(whole.values),
         of_positives(whole.miss_costs),
+        None if whole.labelled is None else whole.labelled[rows],
     )
 
 

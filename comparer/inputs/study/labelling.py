@@ -20,17 +20,16 @@ LabelsBySheet = dict[Sheet, dict[str, Labels]]
 
 
 def read_labels(
-    sheets: Sequence[Sheet], taken: Collection[Column], settings: Settings
+    sheets: Sequence[Sheet], taken: Collection[Column], settings: Settings, may_be_blank: bool
 ) -> LabelsBySheet:
     """For each sheet that has any: by label, by class, or under ONLY_LABEL."""
     # Whether a case has a label in some task is seen only once the rows are paired.
-    may_lack = settings.missing == "drop" or settings.may_lack_some_labels
+    may_lack = may_be_blank or settings.may_lack_some_labels
 
     def two_classes(column: Column) -> Labels:
         cells, is_only = LabelCells(column), not settings.multi_label
-        may_be_other = settings.missing == "drop"
         cells.check_filled(may_lack)
-        return cells.two_classes(settings.positive, settings.negative, may_be_other, is_only)
+        return cells.two_classes(settings.positive, settings.negative, may_be_blank, is_only)
 
     def each_class(column: Column) -> dict[str, Labels]:
         cells = LabelCells(column)

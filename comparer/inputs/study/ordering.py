@@ -21,6 +21,8 @@ def content_order(rows: Rows, reference: str) -> Ints:
 def _tie_breakers(rows: Rows, first: ScoreKey) -> Iterator[NDArray[Any]]:
     yield from rows.labels.values()
     yield from (scores for key, scores in rows.scores.items() if key != first)
+    if rows.labelled is not None:
+        yield rows.labelled
     if rows.weights is not None:
         yield rows.weights
     for categories in (rows.clusters, *rows.guards.values(), *rows.slices.values(), rows.periods):

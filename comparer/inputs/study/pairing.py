@@ -19,6 +19,7 @@ ABSENT = -1
 # A column named like an id, of which this share repeats, is a grouping such as customer_id.
 GROUPING_SHARE = 0.2
 POSITION_HINT = "if the rows do match one for one, pass --id none"
+TRIAL_HINT = " If each model worked rows of its own, as in a live trial, pass --unpaired."
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Pairing:
         ordered = np.zeros(sheet.rows, values.dtype)
         ordered[self.rows[sheet][present]] = values[present]
         return ordered
+
+    def has(self, sheet: Sheet) -> Bools:
+        """Which of the cases the sheet has."""
+        return self.rows[sheet] != ABSENT if self.rows else np.ones(sheet.rows, bool)
 
     def row(self, sheet: Sheet, case: int) -> int:
         return int(self.rows[sheet][case]) if self.rows else case
@@ -102,8 +107,12 @@ class SortedIds:
 
 
 def pair(
-    sheets: Sequence[Sheet], ids: Ids | None, clusters: Collection[Column], absences: Absences
+    sheets: Sequence[Sheet],
+    ids: Ids | None,
+    clusters: Collection[Column],
+    absences: Absences | None,
 ) -> Pairing:
+    """Without `absences`, the caller sees to them."""
     if ids is None:
         return BY_POSITION
     codes = id_codes(ids)
@@ -130,7 +139,8 @@ def pair(
         _check_indexes(ids, each_sorted)
         return BY_POSITION
     pairing = Pairing(dict(zip(sheets, _outer_join(each_sorted), strict=True)), keys)
-    _check_absences(pairing, absences)
+    if absences:
+        check_absences(pairing, absences, sheets)
     return pairing
 
 
@@ -177,12 +187,15 @@ def _check_indexes(ids: Ids, each_sorted: Sequence[SortedIds]) -> None:
             )
 
 
-def _check_absences(pairing: Pairing, absences: Absences) -> None:
+def check_absences(pairing: Pairing, absences: Absences, sheets: Sequence[Sheet]) -> None:
+    """From these sheets."""
     absent = {sheet: rows == ABSENT for sheet, rows in pairing.rows.items()}
-    none_shared = np.logical_or.reduce(list(absent.values())).all()
+    if not absent or not any(absent[sheet].any() for sheet in sheets):
+        return
+    none_shared = np.logical_or.reduce([absent[sheet] for sheet in sheets]).all()
     if absences.allowed and not none_shared:
         return
-    sheet = next(sheet for sheet in absent if absent[sheet].any())
+    sheet = next(sheet for sheet in sheets if absent[sheet].any())
     other = next(other for other in absent if (absent[sheet] & ~absent[other]).any())
     row = pairing.row(other, pairing.first(other, absent[sheet] & ~absent[other]))
     count = int(absent[sheet].sum())
@@ -191,5 +204,5 @@ def _check_absences(pairing: Pairing, absences: Absences) -> None:
     raise ComparerError(
         f"{_lacks(sheet, pairing.ids[other], row, count)} No id is in every file; this one starts "
         f"with {id_at(pairing.ids[sheet], 0)}. Score the same test set, and write its ids alike; "
-        f"{POSITION_HINT}.{absences.hint}"
+        f"{POSITION_HINT}.{TRIAL_HINT}{absences.hint}"
     )

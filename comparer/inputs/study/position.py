@@ -10,7 +10,7 @@ from comparer.inputs.cells.categories import as_text, encode
 from comparer.inputs.roles import traits
 from comparer.inputs.roles.id_columns import offer_id, shared_columns
 from comparer.inputs.sources.sheet import Arrow, Column, Sheet
-from comparer.inputs.study.pairing import POSITION_HINT
+from comparer.inputs.study.pairing import POSITION_HINT, TRIAL_HINT
 
 COLUMNS_COMPARED = 20
 REMEDY = f"Add an id column and name it with --id; {POSITION_HINT}."
@@ -22,7 +22,7 @@ def check_lengths(sheets: Sequence[Sheet], hint: str) -> None:
             raise ComparerError(
                 f"{sheet.source} has {sheet.rows:,} rows and {sheets[0].source} has "
                 f"{sheets[0].rows:,}, with no id to pair them. Score the same test set, or add an "
-                f"id column and name it with --id.{offer_id(sheets)}{hint}"
+                f"id column and name it with --id.{offer_id(sheets)}{TRIAL_HINT}{hint}"
             )
 
 

@@ -42,6 +42,12 @@ class Rows:
     """By option: task, fold, and run as the repeat of a cross-validation."""
     identity: Ints | None = None
     """Equal where rows are one case. None if each row is a case of its own."""
+    labelled: Bools | None = None
+    """Where rows without a label stay, as negatives: the others."""
+    audited: bool = False
+    alerts_only: bool = False
+    unpaired: bool = False
+    """Each fold is a model's arm, under its name. The others' scores there mean nothing."""
 
     def keep(self, rows: Ints | Bools) -> None:
         """In place and a column at a time, so that memory never holds the table twice."""
@@ -53,6 +59,7 @@ class Rows:
             columns.update({name: each.take(rows) for name, each in columns.items()})
         self.weights = None if self.weights is None else self.weights[rows]
         self.identity = None if self.identity is None else self.identity[rows]
+        self.labelled = None if self.labelled is None else self.labelled[rows]
         self.clusters = self.clusters and self.clusters.take(rows)
         self.amounts = {option: each[rows] for option, each in self.amounts.items()}
         self.per = self.per and self.per.take(rows)

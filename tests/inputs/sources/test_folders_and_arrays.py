@@ -126,7 +126,7 @@ def test_a_row_of_error_cells_does_not_vanish():
     for row in [*rows[:40], ["#REF!"] * 3, *rows[40:]]:
         book.active.append(row)
     book.save("all.xlsx")
-    assert refusal("all.xlsx").startswith("all.xlsx, row 41, column 'label': no label")
+    assert refusal("all.xlsx").startswith("all.xlsx, row 41, column 'a': no score")
     assert study("all.xlsx", missing="drop").dropped[0].unlabelled == 1
 
 

@@ -1,0 +1,1 @@
+"""Chooses the rows to label, and writes them as a sheet."""
