@@ -45,10 +45,10 @@ def _selective_labels(model: str, cliff: float | None) -> str:
 
 def _labels_lacking(rows: int, plan: Plan, inputs: list[doc.Input]) -> str:
     command = command_line(inputs, plan.settings, "audit", "--size", str(rows), "-o", "sheet.csv")
-    how = quoted(command) if command else "comparer.audit"
+    how = quoted(command) if command else quoted("comparer.audit")
     return (
         f"Labels are needed for {counted(rows, 'flagged row')}. To draw a sheet of rows to "
-        f"label: {how}."
+        f"label, run {how}."
     )
 
 
