@@ -60,6 +60,10 @@ CODE_WORDS = (CLUSTER_WORDS | ID_WORDS) | _set(
     " centre center team queue channel product category type class group segment date day week"
     " month year hour fold"
 )
+MEASURE_WORDS = _set(
+    "age amount balance income price limit tenure length size weight height count duration days"
+    " months years score"
+)
 OTHER_WORDS = CLUSTER_WORDS | _set(
     "fold split cv seed repeat epoch date time timestamp day week month year period hour age"
     " amount price weight weights w count rank threshold error correct loss latency"

@@ -19,7 +19,7 @@ RANGES = 5
 LEEWAY = 0.07
 
 
-def is_measure(column: Column) -> bool:
+def is_measure(column: Column, is_guard: bool) -> bool:
     """Numbers with many values, unless their name or their form shows them to be codes."""
     kind = column.head.type
     if column.typed and not (
@@ -42,6 +42,8 @@ def is_measure(column: Column) -> bool:
     )
     last_word = known.words(column.name)[-1:]  # customer_age measures, and age_group does not
     is_code = is_padded or not known.CODE_WORDS.isdisjoint(last_word)
+    # Ranges of codes would hide a ruined one, so a guard's name must say that it measures.
+    is_code |= is_guard and not known.has_word(column.name, known.MEASURE_WORDS)
     return len(distinct) > MOST_WHOLE_VALUES and not is_code
 
 

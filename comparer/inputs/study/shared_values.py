@@ -62,7 +62,7 @@ def read_into(rows: Rows, found: dict[Role, Holders], paired: Pairing) -> None:
             amounts = [read_amounts(*holder, positive, paired) for holder in holders.items()]
             rows.amounts[option] = _agreed_numbers(option, holders, amounts, paired).clip(0)
         elif option in BREAKDOWNS:
-            read = _agreed_measures if is_measure(first) else _agreed_categories
+            read = _agreed_measures if is_measure(first, option == "guard") else _agreed_categories
             breakdowns = rows.guards if option == "guard" else rows.slices
             breakdowns[role.wanted] = read(option, holders, paired)
         elif option == "cluster":
