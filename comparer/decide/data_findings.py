@@ -157,13 +157,14 @@ def _cliff(ranking: Ranking) -> float | None:
         return None
     edges = depths[batch:]
     spans = edges - depths[:-batch]
+    found = np.arange(batch + 1, len(depths) + 1)
     # As many rows below each case as the last batch took above it.
-    below = np.searchsorted(depths, edges + spans, "right") - np.arange(batch + 1, len(depths) + 1)
+    below = np.searchsorted(depths, edges + spans, "right") - found
     stops = below <= batch / 8
-    # Cases also thin out fast where batches span much of the list, or hold hardly any negatives.
-    is_sharp = (spans < 0.4 * edges) & (spans > 2.5 * batch) & (edges < len(ranking.order) / 2)
-    found = edges[stops & is_sharp]
-    return float(found[0] / len(ranking.order)) if len(found) else None
+    # Cases also thin out fast where a batch spans much of the list, or below a nearly pure top.
+    is_sharp = (spans < 0.4 * edges) & (spans > 2.5 * batch) & (found < 0.6 * edges)
+    cliffs = edges[stops & is_sharp & (edges < len(ranking.order) / 2)]
+    return float(cliffs[0] / len(ranking.order)) if len(cliffs) else None
 
 
 def _labelling_auc(ranking: Ranking, unlabelled: Floats, weights: Floats | None) -> float:

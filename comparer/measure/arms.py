@@ -18,8 +18,13 @@ def for_arms(plan: Plan, scopes: dict[str, Scope], reference: str) -> Plan:
     plan = replace(plan, point=plan.point.as_share_of(scopes[reference].population))
     if plan.prevalence or not _prevalences_differ(scopes, reference, plan.settings.confidence):
         return plan
-    cases = sum(float(scope.positives[0]) for scope in scopes.values())
-    return replace(plan, common_prevalence=cases / sum(s.population for s in scopes.values()))
+    return replace(plan, common_prevalence=pooled_prevalence(list(scopes.values())))
+
+
+def pooled_prevalence(scopes: list[Scope]) -> float:
+    return sum(float(each.positives[0]) for each in scopes) / sum(
+        each.population for each in scopes
+    )
 
 
 def _prevalences_differ(scopes: dict[str, Scope], reference: str, confidence: float) -> bool:

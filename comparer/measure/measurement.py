@@ -1,7 +1,7 @@
 """A whole study, swept."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,8 @@ class Measurement:
     folds: list[SweptFold]
     """Of every task, but for those that lack a class."""
     weight_scale: float
+    at_common_prevalence: "Measurement | None" = None
+    """For arms that are compared as measured: a gap too small to detect must not decide."""
     priors: dict[tuple[str, str, str], Prior | None] = field(default_factory=dict)
     """What the tasks lend each other, by pair of models and metric, once it is known."""
     _gaps: dict[str, float] = field(default_factory=dict)
@@ -147,7 +149,13 @@ def measure(
     scopes = [scope_of(fold, study, plan, bootstrap, weight_scale) for fold in folds]
     if study.unpaired:
         plan, swept = _sweep_arms(study, plan, scopes, rankings)
-        return Measurement(study, plan, swept, weight_scale)
+        restated = None
+        if not plan.prevalence:
+            common = replace(plan, common_prevalence=arms.pooled_prevalence(scopes))
+            restated = Measurement(
+                study, *_sweep_arms(study, common, scopes, rankings), weight_scale
+            )
+        return Measurement(study, plan, swept, weight_scale, restated)
 
     has_charts = for_charts and _has_curves(study) and not plan.point.queue
     swept = []

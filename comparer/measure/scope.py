@@ -137,13 +137,8 @@ class Scope:
         return {name: self.bootstrap.totals(sample.weighted_by(name))[0] for name in sample.amounts}
 
     def unseen_amount(self, name: str) -> float:
-        """That of the case that a random unit of money belongs to: large, under a heavy tail."""
-        weights = self.sample.weighted_by(name)
-        return (
-            float(np.average(weights.amounts[name], weights=weights.weights))
-            if len(weights.units)
-            else 1.0
-        )
+        """The largest seen: under a heavy tail, a sample usually lacks some as large."""
+        return float(self.sample.amounts[name].max(initial=0)) or 1.0
 
     @cached_property
     def by_queue(self) -> list[tuple[Ints, "Scope"]]:

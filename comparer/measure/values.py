@@ -11,8 +11,8 @@ from comparer.measure import scarce_labels
 from comparer.measure.means import mean_of_parts, mean_of_runs
 from comparer.measure.measurement import Measurement
 from comparer.measure.metrics import Metric
-from comparer.measure.subsets import Part, Subset, tasks
-from comparer.stats.intervals import Inference, Interval, Resampled, between_extremes
+from comparer.measure.subsets import Part, Subset, everything, tasks
+from comparer.stats.intervals import Inference, Interval, Resampled, between_extremes, spanning
 from comparer.stats.ranking import Sample
 from comparer.stats.support import Support, effective_periods, support
 from comparer.stats.variation import Design, Prior, prior_from_tasks
@@ -60,7 +60,11 @@ class Values:
             inference = replace(inference, design=replace(inference.design, prior=prior))
         ours, theirs = self._with_unseen_cases(new, old, metric)
         is_alike = old == self.study.reference and new in alike
-        return inference.difference(ours, theirs, widening, is_alike, lender)
+        found = inference.difference(ours, theirs, widening, is_alike, lender)
+        if (restated := measurement.at_common_prevalence) and self.subset.column is None:
+            other = Values(restated, everything(restated)).difference(new, old, metric, widening)
+            return spanning(found, other)
+        return found
 
     def _with_unseen_cases(self, new: str, old: str, metric: Metric) -> list[Resampled]:
         """The pair, with what the two rankings together show of a case that the sample lacks."""

@@ -7,7 +7,7 @@ import numpy as np
 from comparer.decide.judging import Review
 from comparer.document import types as doc
 from comparer.measure.cuts import depths_reached, workload_target
-from comparer.measure.thresholds import shortest_threshold
+from comparer.measure.thresholds import printed_threshold, shortest_threshold
 from comparer.phrasing import significant
 from comparer.sections.estimates import score
 
@@ -57,8 +57,13 @@ def _stops(review: Review, model: str, workloads: list[float]) -> doc.Stops:
     tie_ends = np.flatnonzero(ranking.ends_tie) + 1
     depths = tie_ends[np.searchsorted(tie_ends, depths_reached(scope, ranking, reached))]
     sign, to_rows = review.plan.sign(model), scope.to_population
+    thresholds = [shortest_threshold(ranking, int(depth)) for depth in depths]
+    # A model's own workload has one threshold everywhere, though others flag the same rows.
+    cut = review.measurement.only_run(model).cut
+    if (own := significant(cut.counts.alerts, 10)) in workloads and review.plan.point.is_named:
+        thresholds[workloads.index(own)] = printed_threshold(cut)
     return doc.Stops(
-        [score(sign * shortest_threshold(ranking, int(depth))) for depth in depths],
+        [score(sign * threshold) for threshold in thresholds],
         [significant(each.tp[0] * to_rows, 12) for each in reached],
         [significant(each.fp[0] * scope.negative_scale[0] * to_rows, 12) for each in reached],
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from comparer.decide.judging import Review
 from comparer.document import types as doc
+from comparer.measure.arms import pooled_prevalence
 from comparer.measure.scope import VALUE
 from comparer.measure.subsets import Subset
 from comparer.measure.thresholds import printed_threshold
@@ -21,7 +22,7 @@ def data(values: Values, rows: int, positives: int) -> doc.Data:
     rates = [scope.positives[0] / scope.population for scope in scopes]
     prevalence = float(np.mean(rates)) if rates else positives / max(rows, 1)
     if study.unpaired:
-        prevalence = sum(float(s.positives[0]) for s in scopes) / sum(s.population for s in scopes)
+        prevalence = pooled_prevalence(scopes)
     plan, labelled = values.measurement.plan, study.folds[0].cases.labelled
     if study.sampled:
         units = study.sampled.clusters or (rows, positives, rows - positives)

@@ -91,9 +91,15 @@ class Interval:
     """Where missing labels leave the value open: the lowest that it can be, and the highest."""
 
 
+def spanning(one: Interval, other: Interval) -> Interval:
+    """The first, widened to hold the other."""
+    low, high = min(one.low, other.low), max(one.high, other.high)
+    return replace(one, low=low, high=high, p_value=max(one.p_value, other.p_value), other_seeds=())
+
+
 def between_extremes(one: Interval, other: Interval) -> Interval:
     if one.value == other.value:
-        return replace(one, low=min(one.low, other.low), high=max(one.high, other.high))
+        return spanning(one, other)
     extremes = tuple(sorted((one, other), key=lambda each: each.value))
     return Interval(math.nan, min(one.low, other.low), max(one.high, other.high), extremes=extremes)
 
