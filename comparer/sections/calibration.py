@@ -1,6 +1,7 @@
 """Whether the scores can be read as probabilities. No part of the ranking verdict."""
 
 import math
+from dataclasses import replace
 
 from comparer.arrays import Floats, Ints, ratio
 from comparer.decide.judging import Review
@@ -11,8 +12,11 @@ from comparer.sections.curves import rounded
 from comparer.sections.estimates import difference, ends
 from comparer.sections.sums import restated_sums
 from comparer.stats.calibration import SMALLEST_PROBABILITY, losses, reliability
-from comparer.stats.intervals import Resampled
+from comparer.stats.intervals import Inference, Resampled
 from comparer.stats.ranking import Ranking
+
+# These ranges decide nothing, so many rows get fewer resamples: enough for 12 in each tail.
+MANY_ROWS, FEW_RESAMPLES, IN_BOTH_TAILS = 100_000, 500, 25
 
 
 def probability_models(review: Review) -> dict[str, Ranking]:
@@ -24,13 +28,21 @@ def probability_models(review: Review) -> dict[str, Ranking]:
     }
 
 
+def resampling_for_scores(review: Review) -> tuple[Scope, Inference]:
+    scope = review.measurement.only_fold.scope
+    inference = review.overall.inference(METRICS["roc_auc"])
+    resamples = max(FEW_RESAMPLES, round(IN_BOTH_TAILS / (1 - inference.confidence)))
+    if len(scope.sample.positive) <= MANY_ROWS or resamples >= scope.bootstrap.resamples:
+        return scope, inference
+    fewer = Scope.of(scope.sample, replace(scope.bootstrap, resamples=resamples), scope.sampling)
+    design = replace(inference.design, resamples=resamples)
+    return fewer.at_prevalence(review.plan.prevalence), replace(inference, design=design)
+
+
 def calibration(review: Review) -> doc.Calibration | None:
     if not (models := probability_models(review)):
         return None
-    scope, inference = (
-        review.measurement.only_fold.scope,
-        review.overall.inference(METRICS["roc_auc"]),
-    )
+    scope, inference = resampling_for_scores(review)
     measured, rate = _mean_losses(scope, models), scope.prevalence
     baselines = {
         "brier": rate * (1 - rate),

@@ -8,7 +8,7 @@ from comparer.document import types as doc
 from comparer.measure.metrics import METRICS
 from comparer.measure.scope import Scope
 from comparer.phrasing import significant
-from comparer.sections.calibration import probability_models
+from comparer.sections.calibration import probability_models, resampling_for_scores
 from comparer.sections.estimates import ends
 from comparer.sections.net_benefit import RISKS, decision_curve, highest_risk, net_benefits
 from comparer.sections.sums import restated_sums, restated_weights, unpulled
@@ -30,15 +30,7 @@ def clinical(review: Review) -> doc.Clinical:
         for model, own in benefits.items()
         if model != reference and reference in benefits
     }
-    lines = {
-        model: doc.CalibrationLine(
-            *(
-                doc.Estimate(*ends(inference.interval(unpulled(lanes))))
-                for lanes in calibration_lanes(scope, ranking)
-            )
-        )
-        for model, ranking in models.items()
-    }
+    lines = _lines(review, models)
     return doc.Clinical("", decision_curve(scope, risks, benefits), leads, stated, lines)
 
 
@@ -55,6 +47,18 @@ def _lead(new: list[Resampled], old: list[Resampled], inference: Inference) -> l
     pairs = list(zip(new, old, strict=True))
     widening = inference.widening_for_related([ours.lanes - theirs.lanes for ours, theirs in pairs])
     return [doc.Estimate(*ends(inference.difference(*pair, widening))) for pair in pairs]
+
+
+def _lines(review: Review, models: dict[str, Ranking]) -> dict[str, doc.CalibrationLine]:
+    scope, inference = resampling_for_scores(review)
+
+    def estimate(lanes: Floats) -> doc.Estimate:
+        return doc.Estimate(*ends(inference.interval(unpulled(lanes))))
+
+    return {
+        model: doc.CalibrationLine(*map(estimate, calibration_lanes(scope, ranking)))
+        for model, ranking in models.items()
+    }
 
 
 def calibration_lanes(scope: Scope, ranking: Ranking) -> tuple[Floats, Floats, Floats]:

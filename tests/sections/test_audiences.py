@@ -8,6 +8,7 @@ from scipy import optimize, special, stats
 from sklearn.linear_model import LogisticRegression
 
 from comparer import compare
+from comparer.sections import calibration
 from comparer.sections.clinical import calibration_lanes
 from comparer.sections.credit import counts_through_deciles, stability_indices
 from comparer.sections.net_benefit import net_benefits
@@ -102,6 +103,20 @@ def test_the_calibration_line(prevalence):
         expected = calibration_line(SCORES[name], restated(WEIGHTS, prevalence))
         assert [each.value for each in vars(line).values()] == approx(expected, abs=1e-6)
         assert all(each.low < each.value < each.high for each in vars(line).values())
+
+
+def test_fewer_resamples_on_many_rows_keep_the_values_and_nearly_the_ranges(monkeypatch):
+    def estimates():
+        options = {"weight": WEIGHTS, "prevalence": 0.05}
+        found = compare(LABELS, SCORES, audience="clinical", **options).report.sections
+        return found.calibration.models["new"].brier, found.clinical.lines["new"].slope
+
+    full = estimates()
+    monkeypatch.setattr(calibration, "MANY_ROWS", 1000)
+    for fewer, whole in zip(estimates(), full, strict=True):
+        assert fewer.value == approx(whole.value)
+        assert fewer.high - fewer.low == approx(whole.high - whole.low, rel=0.2)
+        assert fewer.low != whole.low
 
 
 def test_scores_that_part_the_classes_have_no_slope_and_others_no_curve():
