@@ -1,5 +1,6 @@
 """One self-contained page, from the templates."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -121,10 +122,17 @@ def _shown(value: Any) -> Any:
 def _prose(sentence: str) -> Markup:
     """Sets apart the names in a sentence."""
     parts = phrasing.QUOTED.split(sentence)
-    html = escape(parts[0])
+    html = _unbroken(parts[0])
     for name, after in zip(parts[2::3], parts[3::3], strict=True):
-        html += Markup("<code>{}</code>{}").format(name[1:-1] if "`" in name else name, after)
+        html += Markup("<code>{}</code>{}").format(
+            name[1:-1] if "`" in name else name, _unbroken(after)
+        )
     return html
+
+
+def _unbroken(words: str) -> Markup:
+    """Keeps a line from ending within an option, such as --margin."""
+    return Markup(re.sub(r"--[a-z-]+", r'<span class="option">\g<0></span>', str(escape(words))))
 
 
 def _hundredths(value: float | None) -> str:

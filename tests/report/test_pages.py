@@ -61,6 +61,8 @@ ODD_SCORES = {
         ("infinite", 30, {"cost": (100, 1)}),
         ("huge", 59, {"at_recall": 1}),
         ("perfect", 12, {"at_fpr": 0.001, "prevalence": 1e-6}),
+        ("constant", 1, {"threshold": 0.5, "audience": "clinical"}),
+        ("infinite", 30, {"budget": 5, "audience": "credit"}),
     ],
 )
 def test_degenerate_data_still_gets_a_sound_report(kind, positives, point):
@@ -96,6 +98,11 @@ def test_the_record_lists_what_was_declared_and_what_was_not():
     assert '<a href="https://example.com/M-1"' in page
     assert "Not declared: population, dates, label definition, sampling." in page
     assert re.search(r"\d\d:\d\d UTC", page)
+
+
+def test_an_option_in_a_sentence_is_kept_on_one_line():
+    page = compare(*simulate(), require="better", resamples=100)._repr_html_()
+    assert 'meets <span class="option">--require</span> better' in page
 
 
 def test_a_notebook_gets_the_verdict_and_valid_charts():

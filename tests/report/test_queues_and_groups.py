@@ -25,6 +25,24 @@ def test_a_daily_budget_has_dots_on_its_own_chart_and_none_on_the_pooled_curves(
     assert "explorer" not in section_of("curves")
 
 
+@pytest.mark.parametrize("days", [1, 10])
+def test_page_one_draws_money_where_money_decides(days):
+    amounts = np.random.default_rng(0).lognormal(4, 1, len(LABELS))
+    per = {"per": DAYS} if days > 1 else {}
+    result = compare(LABELS, SCORES, budget=20, value=amounts, resamples=100, **per)
+
+    def worth(scores, budget):
+        tops = (np.argsort(scores[day::days])[-budget:] * days + day for day in range(days))
+        return sum((LABELS * amounts)[rows].sum() for rows in tops)
+
+    chart = result.charts()["cases_found"]
+    dots = [dot["y"] for dot in marks(chart, "circle")]
+    assert dots == pytest.approx([worth(scores, 20) for scores in SCORES.values()], rel=1e-5)
+    line = [(at["x"], at["y"]) for at in marks(chart, "line") if at["s"].endswith("new")]
+    drawn = np.interp(10, *zip(*line, strict=True))
+    assert drawn == pytest.approx(worth(SCORES["new"], 10), rel=1e-3)
+
+
 @pytest.mark.parametrize("point", [{}, {"budget": 100}])
 def test_costs_are_called_out_of_fold_only_where_they_chose_the_threshold(point):
     compare(LABELS, SCORES, cost=(1, 9), resamples=100, output="out.html", **point)

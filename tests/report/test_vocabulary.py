@@ -79,6 +79,7 @@ def test_no_number_and_no_outcome_changes(audience):
         )
     )
     assert before == after
+    assert worded.verdict.rule == worded.report.rule != plain.verdict.rule
     assert plain.report.rule.vocabulary == {}
     assert (plain.report.sections.clinical, plain.report.sections.credit) == (None, None)
 
