@@ -17,7 +17,7 @@ from comparer.inputs.database.expressions import draw, look_up
 from comparer.inputs.database.joining import Joined
 from comparer.inputs.database.labelling import Labelling
 from comparer.inputs.database.refusals import has_copies, not_for_a_sample
-from comparer.inputs.database.tables import as_sheet, assemble
+from comparer.inputs.database.tables import as_parts, as_sheet
 from comparer.inputs.roles.overlooked import possible_clusters
 from comparer.inputs.roles.score_columns import ONLY_LABEL
 from comparer.inputs.sources.sheet import Column, Sheet
@@ -76,7 +76,7 @@ def take_pilot(
         sheets.append(as_sheet(table.source, own.rename_columns(list(table.rows.columns))))
         in_head |= dict(zip(sheets[-1].columns, table.head.columns, strict=True))
     # What is missing is counted in the engine, where the counts are the table's.
-    assembly = assemble(joined.tables, sheets, replace(settings, missing="drop"))
+    assembly = Assembly(*as_parts(joined.tables, sheets), replace(settings, missing="drop"))
     if assembly.split_by:
         raise not_for_a_sample("A long table", "Make a view for each model")
     rows, runs, origin = assembly.read()

@@ -10,7 +10,8 @@ from comparer.inputs.database.filtering import keep_rows
 from comparer.inputs.database.goals import Landmarks
 from comparer.inputs.database.joining import needs_ids
 from comparer.inputs.database.sampling import read_sample
-from comparer.inputs.database.tables import Table, as_sheet, assemble
+from comparer.inputs.database.tables import Table, as_parts, as_sheet
+from comparer.inputs.reading import assembly_for
 from comparer.inputs.study.building import build_study
 from comparer.inputs.study.study import Study
 from comparer.options.settings import Settings
@@ -47,7 +48,7 @@ def _read_whole(engine: Engine, tables: Sequence[Table], count: int, settings: S
             "Leave out the columns that are not needed, or sample fewer rows with --fetch."
         ) from None
     sheets = [as_sheet(table.source, engine.fetch(table.rows)) for table in tables]
-    rows, runs, origin = assemble(tables, sheets, settings).read()
+    rows, runs, origin = assembly_for(*as_parts(tables, sheets), settings).read()
     if origin.paired_by_position:
         raise needs_ids(tables)
     return build_study(rows, runs, settings, origin)

@@ -27,7 +27,7 @@ from comparer.inputs.roles.label_columns import find_label
 from comparer.inputs.roles.score_columns import ONLY_LABEL
 from comparer.inputs.roles.stated import find_any
 from comparer.inputs.sources.sheet import Arrow, Column, Sheet
-from comparer.inputs.study import shared_values
+from comparer.inputs.study import audit_sheet, shared_values
 from comparer.inputs.study.building import build_study
 from comparer.inputs.study.pairing import BY_POSITION
 from comparer.inputs.study.rows import Rows, ScoreKey
@@ -43,6 +43,8 @@ def read_sample(
 ) -> Study:
     """Fetches at most so many rows, the pilot's among them."""
     refusals.check_options(settings)
+    if not tables[-1].model and audit_sheet.weight_column(tables[-1].head, settings):
+        raise refusals.not_for_a_sample("An audit's sheet", "Give every row a label")
     pilot_size = min(int(PILOT_SHARE * most), LARGEST_PILOT)
     frame, pilot, has_id = _survey(engine, tables, pilot_size, settings)
     thresholds = {
@@ -62,7 +64,7 @@ def read_sample(
     tallies = breakdowns.tally_groups(engine, frame)
     repeating = breakdowns.repeating_columns(engine, frame, sum(census.rows))
     frame = replace(frame, cluster_like=repeating)
-    size = most - int(1.1 * pilot_size)
+    size = most - int(1.25 * pilot_size)  # which leaves room for the first rows and the counts
     drawn = draw_sample(engine, frame, census, pilot, marks, tallies, size, settings.fpr[1])
     rows = _as_rows(drawn, frame, pilot, has_id, size, settings)
     rows.periods = rows.periods and group_periods(rows.periods, census.rows[1])

@@ -8,9 +8,7 @@ from comparer.inputs.database.engine import Engine, Expression
 from comparer.inputs.reading import named_parts
 from comparer.inputs.sources.arrow_types import plain_values
 from comparer.inputs.sources.sheet import HEAD_ROWS, Arrow, Column, Sheet, make_sheet, whole_column
-from comparer.inputs.study.assembly import Assembly
 from comparer.inputs.study.parts import Part
-from comparer.options.settings import Settings
 from comparer.options.values import ModelFile
 
 
@@ -52,12 +50,12 @@ def as_sheet(source: str, fetched: Arrow) -> Sheet:
     return make_sheet(source, [as_column(source, *each) for each in named], len(fetched))
 
 
-def assemble(tables: Sequence[Table], sheets: Sequence[Sheet], settings: Settings) -> Assembly:
-    """The table of labels, if there is one, comes last."""
+def as_parts(tables: Sequence[Table], sheets: Sequence[Sheet]) -> tuple[list[Part], Part | None]:
+    """Those of the scores, and that of the labels, whose table comes last."""
     parts = [
         Part(sheet, Input(table.source, table.digest, {}, []))
         for table, sheet in zip(tables, sheets, strict=True)
     ]
     models = [table.model for table in tables if table.model]
     labels = parts.pop() if len(models) < len(parts) else None
-    return Assembly(named_parts(parts, models), labels, settings)
+    return named_parts(parts, models), labels

@@ -49,6 +49,15 @@ def test_a_small_table_gives_the_numbers_of_its_file_and_a_command_that_works():
     assert numbers(load("again.json")) == numbers(result)
 
 
+def test_small_tables_may_be_the_arms_of_a_trial():
+    old, new = (
+        TABLE[["id", "label", name]][rows].rename(columns={name: "score"})
+        for name, rows in ((OLD, slice(2000)), (NEW, slice(2000, 4000)))
+    )
+    result = compare_table(in_duckdb(old=old, new=new), unpaired=True, **QUICK)
+    assert (result.verdict.data.unpaired, result.verdict.data.rows) == (True, 4000)
+
+
 def test_hostile_names_stay_names_and_the_database_stays_as_it_was():
     name, column = 'x"; DROP TABLE kept; --', "a\"b'); DROP TABLE kept; --"
     frame = TABLE.rename(columns={NEW: column}).assign(part=column)

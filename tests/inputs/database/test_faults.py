@@ -85,3 +85,10 @@ def test_a_table_that_changes_between_queries_is_refused(monkeypatch):
     assert "other rows from one query to the next" in refusal(
         table, using=compare_table, fetch=FETCH
     )
+
+
+def test_an_audit_sheet_is_not_taken_for_plain_labels():
+    audited = TABLE[["id", "label"]][:900].assign(audit_weight=ROWS / 900)
+    scores, labels = in_duckdb(scores=TABLE.drop(columns="label"), labels=audited).values()
+    message = refusal(scores, using=compare_table, labels=labels, missing="drop", fetch=FETCH)
+    assert message.startswith("An audit's sheet cannot be used")
