@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from comparer import cli
+from comparer.report import drawings
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs/reviews.md").read_text()
@@ -15,7 +16,8 @@ FIGURE = r"\d[\d,]*(?:\.\d+)?%?"
 
 
 @pytest.mark.parametrize("at", range(3))
-def test_each_review_recommends_the_candidate_with_the_figures_quoted(at):
+def test_each_review_recommends_the_candidate_with_the_figures_quoted(at, monkeypatch):
+    monkeypatch.setattr(drawings, "to_svgs", lambda specs: dict.fromkeys(specs, ""))
     file, *options = shlex.split(REVIEWS[at][0])
     assert cli.main([str(ROOT / file), *options, "-o", "out.html"]) == 0
     page = re.sub(r"(?s)<(svg|style|script).*?</\1>", "", Path("out.html").read_text())
