@@ -18,7 +18,7 @@ def test_labels_from_the_references_own_list_are_noticed(surfacing):
     )
 
 
-@pytest.mark.parametrize("gain", [1, 2, 3])
+@pytest.mark.parametrize("gain", [1, 2, 3, 4, 6])
 def test_a_strong_model_is_not_taken_for_selective_labels(gain):
     result = compare(*simulate(20_000, 0.02, old=gain, new=gain), resamples=40)
     assert "selective_labels" not in findings(result)

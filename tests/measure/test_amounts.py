@@ -1,5 +1,7 @@
 """What each case is worth, and what missing it costs."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,6 @@ from tests.support import (
     candidate,
     findings,
     metrics,
-    page_one,
     review_of,
     simulate,
     study_of,
@@ -43,10 +44,8 @@ def test_the_value_found_equals_a_slow_loops(places, weight):
     total = weights @ (labels * AMOUNTS)
     assert metrics(result, "new").value_found.value == pytest.approx(new / total)
     assert candidate(result).value_found.value == pytest.approx(new - old)
-    money, _, cases = page_one(result).partition("By number")
-    assert f"worth {new:,.0f} in" in money
-    assert f"`old` {old:,.0f}: {abs(new - old):,.0f} " in money
-    assert "true cases and `old` finds" in cases
+    money_then_cases = rf"{new:,.0f}\D+{old:,.0f}: {new - old:,.0f} more.* finds [\d.]+ true cases"
+    assert re.search(money_then_cases, result.report.summary[0])
 
 
 def test_resampled_values_equal_the_slow_loops():

@@ -6,7 +6,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from comparer.stats.intervals import Inference, Resampled, widening_for_many
+from comparer.stats.intervals import (
+    Inference,
+    Interval,
+    Resampled,
+    between_extremes,
+    widening_for_many,
+)
 from comparer.stats.variation import Design
 
 RESAMPLES, MANY = 3999, 1e12
@@ -156,3 +162,24 @@ def test_the_runs_own_spread_replaces_the_part_that_resampling_shows(between_run
     low, high = stats.t.interval(0.95, found.variance.freedom, 0.5, found.variance.total**0.5)
     assert found.high - found.low == pytest.approx(high - low, rel=0.05)
     assert found.high + found.low == pytest.approx(1, abs=0.1 * (high - low))
+
+
+@pytest.mark.parametrize("bias", [-0.01, 0.01])
+def test_a_mean_over_parts_allows_for_twice_the_bias_that_resamples_show(bias):
+    def difference(**kind):
+        return inference().difference(metric(0.6, 0.02, bias, **kind), metric(0.5))
+
+    low, high = stats.norm.interval(0.95, 0.1, 0.02)
+    widened = (low - 2 * max(bias, 0), high - 2 * min(bias, 0))
+    assert ends(difference(is_biased=True, parts=2)) == widened
+    assert ends(difference(is_biased=True)) == (low, high)
+    assert ends(difference(parts=2)) == (low, high)
+
+
+def test_an_open_value_has_the_range_of_both_its_extremes():
+    worst, best = Interval(0.1, -0.1, 0.3), Interval(0.4, 0.2, 0.6)
+    found = between_extremes(best, worst)
+    assert (found.low, found.high, found.extremes) == (-0.1, 0.6, (worst, best))
+    assert math.isnan(found.value)
+    settled = between_extremes(worst, Interval(0.1, 0, 0.5))
+    assert (settled.value, settled.low, settled.high, settled.extremes) == (0.1, -0.1, 0.5, ())

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from comparer import compare
-from comparer.stats.variation import Design, poisson_shortfall, variance_of
+from comparer.stats.variation import Design, Prior, poisson_shortfall, prior_from_tasks, variance_of
 from tests import oracle
 from tests.support import (
     as_runs,
@@ -131,3 +131,41 @@ def test_degrees_of_freedom_are_satterthwaites():
     terms = np.array([by_row.var(), 4 / 3, by_period.var() * poisson_shortfall(6) - by_row.var()])
     assert (variance.rows, variance.repeats, variance.periods) == pytest.approx(terms)
     assert variance.freedom == pytest.approx(terms.sum() ** 2 / (terms**2 / [30, 2, 5]).sum())
+
+
+def tasks_with_ratios(ratios, runs=4):
+    """The variance between runs in each task is that ratio to the variance of its resamples."""
+    rng, tasks = np.random.default_rng(0), []
+    for ratio in ratios:
+        scale = rng.uniform(0.5, 2)
+        lanes = scale * np.array([0, 1, -1])
+        new, old = rng.normal(0, scale * (ratio * runs / 2) ** 0.5, (2, runs, 1))
+        tasks.append([new + 1.5 * lanes, old + 0.5 * lanes])
+    return tasks
+
+
+def test_the_prior_of_many_tasks_recovers_how_their_variances_were_drawn():
+    ratios = 3 * 6 / np.random.default_rng(1).chisquare(6, 1500)
+    prior = prior_from_tasks(tasks_with_ratios(ratios), Design(2, 100))
+    assert prior.ratio == pytest.approx(3, rel=0.06)
+    assert prior.freedom == pytest.approx(6, rel=0.2)
+
+
+def test_tasks_lend_no_more_freedom_than_there_are_tasks_and_at_most_twenty():
+    def prior(copies, others=()):
+        return prior_from_tasks([*tasks_with_ratios([1]) * copies, *others], Design(2, 100))
+
+    assert (prior(4).freedom, prior(50).freedom) == pytest.approx((4, 20))
+    without_runs, without_rows = (
+        [np.array([[0, 1, -1]] * 2), np.zeros((2, 3))],
+        [np.eye(2)[:, [0] * 3]] * 2,
+    )
+    assert prior(3, [without_runs, without_rows]) is None
+
+
+def test_a_prior_moderates_the_variance_between_runs():
+    runs = np.array([[-2], [0], [2]]) + np.array([0, 2, -2])
+    design = Design(2, units=1e9, prior=Prior(ratio=0.5, freedom=6))
+    variance = variance_of(runs.mean(axis=0), [runs], design)
+    assert variance.repeats == pytest.approx((6 * 0.5 * 4 + 2 * 4 / 3) / 8)
+    assert variance.freedom == pytest.approx(8 * (variance.total / variance.repeats) ** 2)

@@ -76,6 +76,7 @@ def check_one_operating_point(case):
         stops, start = explorer.models[name], explorer.start
         assert explorer.workloads[start] == pytest.approx(case.alerts(name))
         assert stops.tp[start] == pytest.approx(case.found(name))
+        assert stops.threshold[start] == case.model(name).rounded_threshold.value
 
 
 def test_every_claim_holds_and_no_number_on_page_one_goes_unchecked():
