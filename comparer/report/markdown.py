@@ -30,7 +30,7 @@ def render(edition: Edition) -> bytes:
     folded = [
         f"{views.data_line(report)}. The deciding metric was chosen because {report.rule.why}.",
         report.rule.scope,
-        *(paragraph for paragraph in report.summary[1:] if paragraph not in reasons),
+        *(paragraph for paragraph in report.summary[1:] if paragraph not in " ".join(reasons)),
         _table(guards, MOST_BYTES // 12) if guards.rows else "",
         _bullets(views.notes_of(report), MOST_BYTES),
         *([f"To reproduce: {quoted(command)}"] if command else []),

@@ -68,8 +68,9 @@ def candidates_by_merit(comparison: doc.Comparison) -> list[doc.Candidate]:
 def reasons(report: doc.Report) -> list[str]:
     """The sentences of page one that the short formats repeat."""
     featured = candidates_by_merit(report)[0]
-    sentences = [*report.summary[:1], featured.explanation, featured.dissent]
-    return list(dict.fromkeys(filter(None, sentences)))
+    first = report.summary[0]
+    more = (featured.explanation, featured.dissent)
+    return [first, *(sentence for sentence in more if sentence and sentence not in first)]
 
 
 def warnings_of(comparison: doc.Comparison) -> list[str]:

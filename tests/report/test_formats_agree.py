@@ -112,6 +112,17 @@ def test_the_method_gives_the_plain_range_and_the_terminal_any_dissent(written):
     assert "Another test says otherwise." in repr(comparer.load("edited.json"))
 
 
+@pytest.mark.parametrize("place", [0, 1])
+def test_the_short_formats_give_the_explanation_and_the_dissent_once(written, place):
+    stored = json.loads(written["json"].read_text())
+    stored["comparisons"][0] |= {"explanation": "It wins.", "dissent": "Others doubt it."}
+    stored["summary"].insert(place, "It wins. Others doubt it.")
+    Path("edited.json").write_text(json.dumps(stored))
+    (result := comparer.load("edited.json")).save("out.md")
+    for text in (repr(result), Path("out.md").read_text()):
+        assert text.count("It wins.") == text.count("Others doubt it.") == 1
+
+
 def test_the_pdf_is_a_navigable_vector_document(written):
     pdf = PdfReader(written["pdf"])
     assert len(pdf.pages) <= 6
