@@ -22,7 +22,11 @@ MOST_SLICES_SHOWN = 24
 FEWEST_ROWS = 10
 # A slice without negatives of its own is ranked against this many of all the others.
 BORROWED_NEGATIVES = 5000
-RECALL, PRECISION, RANKING = (METRICS[key] for key in ("recall", "precision", "roc_auc"))
+# Between these numbers of cases found, a guard has something to lose, and recall may not show it.
+FEWEST_FINDS, FINDS_THAT_TELL = 3, 20
+RECALL, PRECISION, RANKING, STANDING = (
+    METRICS[key] for key in ("recall", "precision", "roc_auc", "standing")
+)
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,11 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
         subsets[RANKING.key] = (
             group.subset if has_negatives else _against_all_negatives(group.subset)
         )
+    # A slice that sinks as a whole keeps its own ranking, and few finds cannot show their loss.
+    may_sink_unseen = role == "guards" and FEWEST_FINDS <= found_in_use < FINDS_THAT_TELL
+    if can_rank and may_sink_unseen and subsets.get(RANKING.key, group.subset) is group.subset:
+        metrics, tests[STANDING.key] = [*metrics, STANDING], True
+        subsets[STANDING.key] = _against_all_negatives(group.subset)
     for candidate in study.candidates:
         for metric in metrics:
             yield make_check(plan, metric, subsets[metric.key], candidate, role, tests[metric.key])

@@ -39,6 +39,7 @@ class Metric:
     needs_positives: bool = True
     needs_negatives: bool = True
     can_decide: bool = True
+    in_guards_only: bool = False
     shown: bool = True
     """Otherwise a report shows it only where it decides. The JSON holds it always."""
     shown_to: tuple[str, ...] = ()
@@ -200,6 +201,14 @@ METRICS = {
         ),
         Metric(
             "partial_auc", "partial AUC over FPR {fpr}", "curve", _partial_auc, spellings=("pauc",)
+        ),
+        Metric(
+            "standing",
+            "standing against all negatives",
+            "curve",
+            _roc_auc,
+            can_decide=False,
+            in_guards_only=True,
         ),
         Metric("gini", "Gini", "curve", _gini, bounds=(-1, 1), shown=False, shown_to=("credit",)),
         Metric("ks", "KS", "curve", _ks, shown=False, shown_to=("credit",)),

@@ -30,7 +30,7 @@ class Plan:
 
     @property
     def metrics(self) -> list[Metric]:
-        return [metric for metric in METRICS.values() if self.offers(metric.source)]
+        return [m for m in METRICS.values() if self.offers(m.source) and not m.in_guards_only]
 
     @property
     def shown(self) -> list[Metric]:

@@ -74,7 +74,7 @@ class Values:
         is_paired = old == self.study.reference and not self.study.unpaired
         if is_paired and metric.source == "curve" and ours.floor > ours.least:
             # Rows of either class show how far an unseen case could fall.
-            fall = self.measurement.disagreement(new) ** 3
+            fall = 2 * self.measurement.disagreement(new) - 1
             return [ours.falling_by(fall), theirs.falling_by(fall)]
         return [ours, theirs]
 
