@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 from comparer import cli
+from comparer.wording.findings import SENTENCES
 from tests import generated_docs
 from tests.support import ROOT, SAMPLES
 
@@ -72,7 +73,7 @@ def test_links_lead_somewhere():
 
 
 def test_every_finding_is_documented():
-    source = "".join(file.read_text() for file in ROOT.glob("comparer/analysis/**/*.py"))
-    codes = set(re.findall(r'(?:Finding|where)\(\s*"(\w+)"', source))
+    source = "".join(file.read_text() for file in ROOT.glob("comparer/**/*.py"))
+    codes = {*SENTENCES, *re.findall(r'Finding\(\s*"(\w+)"', source)}
     assert len(codes) > 20
     assert codes <= set(re.findall(r"`(\w+)`", (ROOT / "docs/report.md").read_text()))

@@ -53,7 +53,7 @@ def advise(deciding: Evidence, overall: Values, widening: float) -> Advice | Non
         growth = max(growth, *too_few)
 
     data_growth, run_growth = (
-        (growth, 1.0) if deciding.lacking else _split(growth, variance, overall)
+        (growth, 1.0) if deciding.lacking else _split(growth, deciding, overall)
     )
     needs, positives, runs = [], None, None
     if run_growth > 1:
@@ -85,10 +85,10 @@ def _growth(deciding: Evidence, confidence: float, widening: float) -> float:
     return max(float(min(growths, default=math.inf)), 1.1)
 
 
-def _split(growth: float, variance: Variance, overall: Values) -> tuple[float, float]:
+def _split(growth: float, deciding: Evidence, overall: Values) -> tuple[float, float]:
     """Growth of the data, and of the runs. The larger source alone, if that can do it."""
-    runs = variance.repeats if overall.measurement.fold_overlap is None else 0.0
-    data, allowed = variance.total - runs, variance.total / growth
+    runs = deciding.interval.from_repeats if overall.measurement.fold_overlap is None else 0.0
+    data, allowed = 1 - runs, 1 / growth
     if not runs:
         return growth, 1.0
     smaller, larger = sorted((data, runs))

@@ -9,6 +9,7 @@ from comparer.decide.judging import Judgement, Review
 from comparer.decide.rules import own_outcome
 from comparer.measure.folds import SweptRun
 from comparer.stats.delong import delong, mean_and_variance, placements, unpaired_delong
+from comparer.stats.intervals import critical_value
 
 Cause = Literal[
     "other metric", "too few", "margin", "repeats", "periods", "candidates", "unseen case", "skew"
@@ -96,6 +97,8 @@ def _cause(review: Review, judgement: Judgement) -> Cause:
         return "too few"
     if deciding.least_gain > 0 or deciding.most_gain < 0:
         return "margin"
-    if max(variance.repeats, variance.periods) > variance.total / 10:
+    critical = critical_value(review.plan.settings.confidence) * deciding.interval.student
+    is_within_noise = abs(deciding.gain) < critical * math.sqrt(variance.total)
+    if is_within_noise and max(variance.repeats, variance.periods) > variance.total / 10:
         return "repeats" if variance.repeats > variance.periods else "periods"
     return "candidates" if review.widening > 1.05 else "unseen case"

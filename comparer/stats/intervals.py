@@ -87,6 +87,8 @@ class Interval:
     variance: Variance | None = None
     student: float = 1.0
     """How much wider it is for having few degrees of freedom."""
+    from_repeats: float = 0.0
+    """The share of its squared width that comes from runs or folds, and not from the rows."""
     extremes: tuple["Interval", ...] = ()
     """Where missing labels leave the value open: the lowest that it can be, and the highest."""
 
@@ -219,15 +221,19 @@ class Inference:
         noise = round(2.5 * place**0.5)
         draws.sort()
         draws[np.abs(draws) < NEGLIGIBLE] = 0
+        low, high = ends(place)
+        as_a_variance = max(((high - low) / (2 * normal * student)) ** 2, variance.total)
         return Interval(
             value,
-            *ends(place),
+            low,
+            high,
             p_value=min(1.0, 2 * (beyond_zero + 1) / (kept + 1)),
             undefined=undefined,
             other_seeds=(ends(place - noise), ends(place + noise)),
             standard=(float(draws[place - 1]), float(draws[-place])),
             variance=variance,
             student=student,
+            from_repeats=variance.repeats / as_a_variance if as_a_variance else 0.0,
         )
 
     def _beyond_resampling(

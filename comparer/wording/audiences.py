@@ -1,11 +1,11 @@
 """What a clinic and a lender are told beyond the verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import groupby
 
 from comparer.document import types as doc
 from comparer.phrasing import counted, decimal, listed, names, percent, quoted
+from comparer.wording.workload import leaders
 
 # Lenders commonly read a PSI above this as a shift worth looking into.
 NOTABLE_PSI = 0.1
@@ -71,32 +71,14 @@ def clinical(section: doc.Clinical, comparison: doc.Comparison) -> doc.Clinical:
     risks = list(map(percent, section.decision_curve.risks))
     claims = [
         f"{quoted(name)} is shown to have the higher net benefit {spans}"
-        for name, spans in _leaders(section.leads[new], risks, comparison).items()
+        for name, spans in leaders(
+            section.leads[new], risks, comparison.featured, comparison.reference
+        ).items()
     ]
     found = ", and ".join(claims) or "neither model is shown to have the higher net benefit"
     return replace(
         section, conclusion=f"Of the risk thresholds from {risks[0]} to {risks[-1]}, {found}."
     )
-
-
-def _leaders(
-    leads: Sequence[doc.Estimate], places: list[str], comparison: doc.Comparison
-) -> dict[str, str]:
-    """Where each of the pair is shown to be ahead."""
-
-    def leader(at: int) -> str | None:
-        if (leads[at].low or 0) > 0:
-            return comparison.featured
-        return comparison.reference if (leads[at].high or 0) < 0 else None
-
-    spans: dict[str, list[str]] = {}
-    for name, run in groupby(range(len(leads)), leader):
-        first, *rest = (places[at] for at in run)
-        if name:
-            spans.setdefault(name, []).append(
-                f"from {first} to {rest[-1]}" if rest else f"at {first}"
-            )
-    return {name: listed(own, 4) for name, own in spans.items()}
 
 
 def credit(section: doc.Credit, comparison: doc.Comparison) -> doc.Credit:
@@ -117,7 +99,7 @@ def _gains(section: doc.Gains, comparison: doc.Comparison) -> str:
     depths = [percent(at / (len(leads) + 1)) for at in range(1, len(leads) + 1)]
     claims = [
         f"{quoted(name)} is shown to capture more bads {spans}"
-        for name, spans in _leaders(leads, depths, comparison).items()
+        for name, spans in leaders(leads, depths, comparison.featured, comparison.reference).items()
     ]
     found = ", and ".join(claims) or "neither is shown to capture more bads anywhere"
     return (

@@ -39,12 +39,12 @@ def _runs(review: Review) -> list[str]:
         )
     opening = f"{spans[0]}, and {spans[1]}."
     sentences = [opening[0].upper() + opening[1:]]
-    if (variance := featured.deciding.interval.variance) and variance.total:
-        share = variance.repeats / variance.total
-        source = "the luck of training" if share > 0.5 else "the choice of test rows"
+    if featured.deciding.interval.variance:
+        share = featured.deciding.interval.from_repeats
+        source = "the luck of training" if share > 0.5 else "the number of test rows"
         sentences.append(
             f"The answer is limited most by {source}, which makes "
-            f"{percent(round(max(share, 1 - share), 2))} of its variance."
+            f"{percent(round(max(share, 1 - share), 2))} of its uncertainty."
         )
     return sentences
 

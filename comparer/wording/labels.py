@@ -26,7 +26,7 @@ def watched(evidence: Evidence, plan: Plan) -> str:
     subset, name = evidence.check.subset, label(evidence.check.metric, plan)
     if subset.column is not None:
         return f"{name} where {quoted(subset.column)} is {quoted(subset.value or '')}"
-    return name if subset.task is None else f"{name} for {quoted(subset.task)}"
+    return name if subset.task is None else f"{name} for the task {quoted(subset.task)}"
 
 
 def with_range(evidence: Evidence) -> str:

@@ -150,9 +150,9 @@ def _money(review: Review, candidate: doc.Candidate, new: doc.Model, old: doc.Mo
         count(total * (model.metrics["value_found"].value or 0)) for model in (new, old)
     )
     return (
-        f"the true cases that {quoted(new.name)} finds are worth {ours}, and those of "
-        f"{quoted(old.name)} {theirs}: {_gain(gain, review.plan.settings.confidence)}, by their "
-        f"{quoted(review.plan.settings.value or '')}. In cases, "
+        f"{quoted(new.name)} finds true cases with a total "
+        f"{quoted(review.plan.settings.value or '')} of {ours}, against {theirs} for "
+        f"{quoted(old.name)}: {_gain(gain, review.plan.settings.confidence)}. By count, "
     )
 
 

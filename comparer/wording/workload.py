@@ -1,5 +1,6 @@
 """Who leads at each workload, and why the areas can disagree."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -34,24 +35,34 @@ def _lead(lead: doc.Lead, workloads: list[float], candidate: str, reference: str
             f"{old} at any."
         )
 
-    def leader(at: int) -> str | None:
-        band = lead.cases[at]
-        return new if (band.low or 0) > 0 else old if (band.high or 0) < 0 else None
-
-    spans: dict[str, list[str]] = {}
-    for name, group in groupby(range(len(workloads)), leader):
-        first, *rest = (count(workloads[at]) for at in group)
-        if name:
-            spans.setdefault(name, []).append(
-                f"from {first} to {rest[-1]}" if rest else f"at {first}"
-            )
-    claims = [f"{name} is shown to be ahead {listed(own, 4)} alerts" for name, own in spans.items()]
+    spans = leaders(lead.cases, list(map(count, workloads)), candidate, reference)
+    claims = [f"{quoted(name)} is shown to be ahead {own} alerts" for name, own in spans.items()]
     if lead.crossovers:
         return (
             f"The curves cross at about {count(lead.crossovers[0])} alerts: "
             f"{', and '.join(claims)}."
         )
-    return f"{claims[0]}, and {old if new in spans else new} at no workload."
+    return f"{claims[0]}, and {old if candidate in spans else new} at no workload."
+
+
+def leaders(
+    leads: Sequence[doc.Estimate], places: list[str], candidate: str, reference: str
+) -> dict[str, str]:
+    """Where each of the pair is shown to be ahead."""
+
+    def leader(at: int) -> str | None:
+        if (leads[at].low or 0) > 0:
+            return candidate
+        return reference if (leads[at].high or 0) < 0 else None
+
+    spans: dict[str, list[str]] = {}
+    for name, run in groupby(range(len(leads)), leader):
+        first, *rest = (places[at] for at in run)
+        if name:
+            spans.setdefault(name, []).append(
+                f"from {first} to {rest[-1]}" if rest else f"at {first}"
+            )
+    return {name: listed(own, 4) for name, own in spans.items()}
 
 
 def _shown_sign(evidence: Evidence) -> int:
