@@ -222,7 +222,8 @@ class Inference:
         draws.sort()
         draws[np.abs(draws) < NEGLIGIBLE] = 0
         low, high = ends(place)
-        as_a_variance = max(((high - low) / (2 * normal * student)) ** 2, variance.total)
+        unseen_reach = float(np.sort((up - down)[defined])[-place]) / 2
+        as_a_variance = variance.total + (unseen_reach / critical_value(self.confidence)) ** 2
         return Interval(
             value,
             low,

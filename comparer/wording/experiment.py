@@ -41,7 +41,7 @@ def _runs(review: Review) -> list[str]:
     sentences = [opening[0].upper() + opening[1:]]
     if featured.deciding.interval.variance:
         share = featured.deciding.interval.from_repeats
-        source = "the luck of training" if share > 0.5 else "the number of test rows"
+        source = "the luck of training" if share > 0.5 else "the choice of test rows"
         sentences.append(
             f"The answer is limited most by {source}, which makes "
             f"{percent(round(max(share, 1 - share), 2))} of its uncertainty."

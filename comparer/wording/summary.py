@@ -145,14 +145,14 @@ def _counts(review: Review, new: _Side, old: _Side, gain: doc.Estimate, money: s
 def _money(review: Review, candidate: doc.Candidate, new: doc.Model, old: doc.Model) -> str:
     if not (gain := candidate.value_found):
         return ""
-    total = total_value(review.overall) or 0
+    total, column = total_value(review.overall) or 0, quoted(review.plan.settings.value or "")
     ours, theirs = (
         count(total * (model.metrics["value_found"].value or 0)) for model in (new, old)
     )
     return (
-        f"{quoted(new.name)} finds true cases with a total "
-        f"{quoted(review.plan.settings.value or '')} of {ours}, against {theirs} for "
-        f"{quoted(old.name)}: {_gain(gain, review.plan.settings.confidence)}. By count, "
+        f"{quoted(new.name)} finds true cases with a total {column} of {ours}, and "
+        f"{quoted(old.name)} of {theirs}: {_gain(gain, review.plan.settings.confidence)}. "
+        "By count, "
     )
 
 

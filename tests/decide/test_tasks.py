@@ -23,7 +23,7 @@ def test_one_ruined_task_among_twenty_blocks_a_win(runs, point):
     result = result_of(labels_of([2.1] * 7 + [0.2] + [2.1] * 12, runs), resamples=400, **point)
     assert result.outcomes == {"new": "mixed"}
     assert [task.name for task in result.verdict.tasks if task.comparisons[0].blocks] == ["t7"]
-    assert "for `t7`" in result.verdict.headline
+    assert "for the task `t7`" in result.verdict.headline
     assert "ahead on 19 of 20 tasks, and does least well on `t7`" in page_one(result)
 
 
