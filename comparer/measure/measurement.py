@@ -145,7 +145,7 @@ def measure(
     bootstrap = Bootstrap(
         settings.resamples, settings.seed, progress, PERIOD_RESAMPLES * has_periods
     )
-    weight_scale = _weight_scale(folds, plan)
+    weight_scale = _weight_scale(folds, study, plan)
     scopes = [scope_of(fold, study, plan, bootstrap, weight_scale) for fold in folds]
     if study.unpaired:
         plan, swept = _sweep_arms(study, plan, scopes, rankings)
@@ -226,7 +226,9 @@ def _rank_all(folds: list[Fold]) -> list[dict[str, list[Ranking]]]:
     ]
 
 
-def _weight_scale(folds: list[Fold], plan: Plan) -> float:
+def _weight_scale(folds: list[Fold], study: Study, plan: Plan) -> float:
     means = [fold.cases.weights.mean() for fold in folds if fold.cases.weights is not None]
+    if study.sampled:  # the table's mean, not its sample's
+        means = [means[0] * study.sampled.fetched / study.rows]
     mean = float(np.mean(means)) if means and not plan.point.counts_rows else 1.0
     return 1 / mean if mean < LEAST_MEAN_WEIGHT else 1.0

@@ -41,7 +41,7 @@ UNBOUNDED = TABLE.assign(**{NEW: TABLE[NEW].mask(TABLE[NEW] > 0.7, np.inf).clip(
         (TIED, {"at_fpr": 0.2}),
         (UNBOUNDED, {"budget": 30}),
         (TABLE.assign(w=RNG.choice([0, 1, 2, 40], ROWS)), {"budget": "10%", "weight": "w"}),
-        (TABLE.assign(w=RNG.uniform(0.5, 9, ROWS)), {"at_recall": 0.8, "weight": "w"}),
+        (TABLE.assign(w=RNG.uniform(0.01, 0.5, ROWS)), {"at_recall": 0.8, "weight": "w"}),
     ],
     ids=lambda each: " ".join(each) if isinstance(each, dict) else "",
 )
