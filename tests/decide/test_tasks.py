@@ -51,3 +51,13 @@ def test_tasks_that_share_rows_share_resamples():
     rows = np.arange(1500)
     assert width(rows, rows) == pytest.approx(width(rows), rel=0.04)
     assert width(rows, rows + 1500) == pytest.approx(width(rows) / 2**0.5, rel=0.08)
+
+
+def test_under_a_guard_margin_a_task_with_too_few_cases_blocks():
+    tasks = {
+        name: [fold_of(*simulate(800, share, old=1, new=3))]
+        for name, share in (("common", 0.2), ("rare", 0.005))
+    }
+    result = result_of(study_of_folds(tasks), guard_margin=0.5, require="not-worse")
+    assert [task.comparisons[0].blocks for task in result.verdict.tasks] == [False, True]
+    assert not result.passed

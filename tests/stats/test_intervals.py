@@ -11,6 +11,7 @@ from comparer.stats.intervals import (
     Interval,
     Resampled,
     between_extremes,
+    critical_value,
     widening_for_many,
 )
 from comparer.stats.variation import Design
@@ -183,3 +184,33 @@ def test_an_open_value_has_the_range_of_both_its_extremes():
     assert math.isnan(found.value)
     settled = between_extremes(worst, Interval(0.1, 0, 0.5))
     assert (settled.value, settled.low, settled.high, settled.extremes) == (0.1, -0.1, 0.5, ())
+
+
+def test_the_critical_value_is_the_normal_quantile():
+    assert critical_value(0.95) == pytest.approx(NORMAL_QUANTILE)
+
+
+def test_a_value_below_the_floor_is_not_lifted_by_an_unseen_case():
+    assert inference().interval(metric(0.3, cases=5, floor=0.5)).low == 0.3
+    found = inference().difference(metric(0.3, cases=5, floor=0.5), metric(0.1, 0.01))
+    assert found.low == pytest.approx(0.2 - 0.01 * NORMAL_QUANTILE)
+
+
+def test_equal_models_have_a_p_value_of_one_and_one_candidate_needs_no_widening():
+    assert inference().difference(metric(0.5), metric(0.5), alike=True).p_value == 1
+    assert inference().widening_for_related([metric(0.5, 0.1).lanes]) == 1
+
+
+def test_runs_alone_give_the_t_interval_of_their_mean():
+    values = np.array([0.48, 0.5, 0.51, 0.55])
+    runs = np.repeat(values[:, None], 1 + RESAMPLES, axis=1)
+    found = inference().interval(Resampled(runs.mean(0), MANY, MANY, repeats=runs).within(0, 1))
+    expected = stats.t.interval(0.95, 3, values.mean(), stats.sem(values))
+    assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
+    assert found.low + found.high == pytest.approx(2 * values.mean())
+
+
+def test_few_clusters_do_not_enlarge_the_unseen_row():
+    found = Inference(0.95, 0, Design(RESAMPLES, units=3, rows=11)).interval(metric(1.0, cases=40))
+    for_rows = stats.t.ppf(0.975, 10) / NORMAL_QUANTILE
+    assert 1 - found.low == pytest.approx(for_rows * share_of_an_unseen_case(0.5, 40), rel=0.003)

@@ -127,10 +127,11 @@ def test_degrees_of_freedom_are_satterthwaites():
     rng = np.random.default_rng(0)
     by_row, by_period = rng.normal(0, 1, 400), rng.normal(0, 3, 200)
     runs = np.array([[-2], [0], [2]]) + np.r_[0, by_row, by_period]
-    variance = variance_of(runs.mean(axis=0), [runs], Design(400, units=31, periods=6))
-    terms = np.array([by_row.var(), 4 / 3, by_period.var() * poisson_shortfall(6) - by_row.var()])
+    variance = variance_of(runs.mean(axis=0), [runs], Design(400, units=31, periods=3))
+    terms = np.array([by_row.var(), 4 / 3, by_period.var() * poisson_shortfall(3) - by_row.var()])
     assert (variance.rows, variance.repeats, variance.periods) == pytest.approx(terms)
-    assert variance.freedom == pytest.approx(terms.sum() ** 2 / (terms**2 / [30, 2, 5]).sum())
+    assert variance.freedom == pytest.approx(terms.sum() ** 2 / (terms**2 / [30, 2, 2]).sum())
+    assert variance.total == pytest.approx(terms.sum())
 
 
 def tasks_with_ratios(ratios, runs=4):
