@@ -170,3 +170,18 @@ def test_a_prior_moderates_the_variance_between_runs():
     variance = variance_of(runs.mean(axis=0), [runs], design)
     assert variance.repeats == pytest.approx((6 * 0.5 * 4 + 2 * 4 / 3) / 8)
     assert variance.freedom == pytest.approx(8 * (variance.total / variance.repeats) ** 2)
+
+
+def test_two_of_anything_are_enough_to_vary():
+    two, one = np.array([[-1.0], [1.0]]) + np.zeros(3), np.zeros((1, 3))
+
+    def between(repeats, lender=None, **design):
+        return variance_of(one[0], repeats, Design(2, 100, **design), lender).total
+
+    assert between([two, two]) == pytest.approx(2 / 2 + 2 / 2)
+    assert between([two, one]) == pytest.approx(2 / 2 + 2)
+    assert between([one, one], lender=two) == pytest.approx(2 + 2)
+    assert between([two, 0 * two], fold_overlap=1) == pytest.approx((1 / 2 + 1) * 2)
+    assert between([one, one], lender=one) == between([one, one], fold_overlap=1) == 0
+    by_period = variance_of(np.array([0, 0, 0, -1, 1.0]), [one], Design(2, 100, periods=2))
+    assert (by_period.total, by_period.freedom) == pytest.approx((poisson_shortfall(2), 1))
