@@ -18,6 +18,8 @@ from comparer.stats.ranking import rows_by_code
 from comparer.stats.support import FEWEST_UNITS
 
 MOST_SLICES_SHOWN = 24
+# The resampled totals of at most this many groups of a column are kept.
+MOST_KEPT = 100
 # Smaller groups are always pooled, so that a report cannot single out a row.
 FEWEST_ROWS = 10
 # A slice without negatives of its own is ranked against this many of all the others.
@@ -80,7 +82,9 @@ def _groups(
     for name, own_rows in rows.items():
         count = sum(map(len, own_rows.values())) / overall.measurement.uses_of_a_row
         positives = sum(fold.cases.positive[own].sum() for fold, own in own_rows.items())
-        subset = Subset(own_rows, column=column, value=name)
+        subset = Subset(
+            own_rows, column=column, value=name, kept_scopes={} if len(rows) <= MOST_KEPT else None
+        )
         if sampled := overall.study.sampled:
             count, positives = sampled.groups[column][name]
         if count:
@@ -96,7 +100,7 @@ def _pooled(groups: list[Group], noun: str) -> list[Group]:
         fold: np.sort(np.concatenate([group.subset.rows[fold] for group in groups]))
         for fold in first.rows
     }
-    subset = replace(first, rows=rows, value=f"({counted(len(groups), noun)})")
+    subset = replace(first, rows=rows, kept_scopes=None, value=f"({counted(len(groups), noun)})")
     return [Group(subset, sum(g.rows for g in groups), sum(g.positives for g in groups), True)]
 
 
@@ -146,7 +150,7 @@ def _against_all_negatives(subset: Subset) -> Subset:
         every = -(-len(negatives) // BORROWED_NEGATIVES)
         cases = np.flatnonzero(positive) if own is None else own[positive[own]]
         rows[fold] = np.sort(np.concatenate([cases, negatives[every // 2 :: every]]))
-    return replace(subset, rows=rows)
+    return replace(subset, rows=rows, kept_scopes=None)
 
 
 def task_metrics(plan: Plan) -> list[Metric]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import Bools, Floats, Ints
+from comparer.arrays import Bools, Floats, Ints, in_threads
 from comparer.measure.readings import Counts, Terms, amounts_down_to, read_counts
 from comparer.measure.scope import Scope
 from comparer.stats.bootstrap import Reached, Target
@@ -120,13 +120,17 @@ class QueueCut(Cut):
     @classmethod
     def of(cls, scope: Scope, ranking: Ranking, worked: list[float], terms: Terms) -> "QueueCut":
         """`worked` is the share of each of the scope's queues that its budget covers."""
-        shares, each_queue = np.zeros(len(ranking.order)), []
-        for (rows, queue), share in zip(scope.by_queue, worked, strict=True):
+        shares = np.zeros(len(ranking.order))
+
+        def cut_queue(place: int) -> Counts:
+            rows, queue = scope.by_queue[place]
             own = rank(ranking.scores[rows], queue.sample.positive)
-            target = Target(BY_FLAGGED, share * queue.total)
+            target = Target(BY_FLAGGED, worked[place] * queue.total)
             cut = cut_at(queue, own, target, queue.sweep(own, [target]).reached[0], terms)
             shares[rows] = cut.shares
-            each_queue.append(cut.counts)
+            return cut.counts
+
+        each_queue = in_threads(cut_queue, range(len(worked)))
         flagged = np.flatnonzero(shares)
         counts = Counts(
             scope,

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import Floats, Ints, ratio
+from comparer.arrays import Floats, Ints, in_threads, ratio
 from comparer.stats import support
 from comparer.stats.bootstrap import Bootstrap, Swept, Target
 from comparer.stats.ranking import Ranking, Sample, rows_by_code
@@ -144,7 +144,8 @@ class Scope:
     def by_queue(self) -> list[tuple[Ints, "Scope"]]:
         queues = self.sample.queues
         groups = [] if queues is None else rows_by_code(queues, int(queues.max()) + 1)
-        return [(rows, self.within(self.sample.take(rows))) for rows in groups if len(rows)]
+        filled = [rows for rows in groups if len(rows)]
+        return in_threads(lambda rows: (rows, self.within(self.sample.take(rows))), filled)
 
     @cached_property
     def case_cluster_weight(self) -> float:

@@ -26,6 +26,8 @@ class Subset:
     value: str | None = None
     classes: Literal["as overall", "as measured", "at the common prevalence"] = "as overall"
     """Whether its negatives are reweighted as the whole fold's are, not at all, or to its mix."""
+    kept_scopes: dict[SweptFold, Scope] | None = None
+    """For a subset that is measured several times. A guard's thousands would fill the memory."""
 
 
 def everything(measurement: Measurement) -> Subset:
@@ -78,7 +80,11 @@ class Part:
         whole = self.fold.scope
         if self.rows is None:
             return whole
-        scope = (whole if self.resampled else whole.unresampled).within(self.sample)
+        kept = self.subset.kept_scopes
+        if kept is None or not self.resampled:
+            scope = (whole if self.resampled else whole.unresampled).within(self.sample)
+        else:
+            scope = kept[self.fold] = kept.get(self.fold) or whole.within(self.sample)
         if self.subset.classes == "at the common prevalence":
             return scope.at_prevalence(whole.prevalence)
         return scope.as_measured() if self.subset.classes == "as measured" else scope

@@ -18,7 +18,7 @@ from comparer.stats.ranking import Ranking, Sample
 
 # Draws between returns to Python, where progress is reported and Ctrl-C is seen.
 DRAWS_PER_CHUNK = 2**29
-DRAWS_WORTH_THREADS = 2**22
+DRAWS_WORTH_THREADS = 2**23
 # A block's state fits the first-level cache, and its width the vector registers.
 WIDEST_BLOCK, VECTOR, CACHE_LINE = 256, 32, 64
 
@@ -66,6 +66,7 @@ class _Block(NamedTuple):
 
     lanes: slice
     by_period: bool
+    salts: Ints
 
     @property
     def width(self) -> int:
@@ -117,14 +118,15 @@ class Bootstrap:
     def tally(self, sample: Sample, values: Callable[[slice], Sequence[Floats]]) -> Floats:
         """Sums as [column, lane]; `values` gives the columns for a range of rows."""
         kernel, columns = kernels.tally(), len(values(slice(0)))
+        blocks = self._blocks_for(len(sample.units))
         states = [
             _TallyState(
-                salts=_aligned(self.salts[:, block.lanes]),
+                salts=block.salts,
                 drawn=_aligned(np.zeros(block.width, np.int16)),
                 counts=_aligned(np.zeros((kernels.ROWS_AT_ONCE, block.width))),
                 sums=_aligned(np.zeros((columns, block.width))),
             )
-            for block in self._blocks
+            for block in blocks
         ]
 
         def add(rows: slice) -> None:
@@ -133,7 +135,10 @@ class Bootstrap:
             units = [np.pad(each, padding) for each in _units_and_periods(sample, rows)]
             padded = np.pad(values(rows), ((0, 0), padding))
             self._run(
-                lambda block, state: kernel(units[block.by_period], padded, *state), states, count
+                lambda block, state: kernel(units[block.by_period], padded, *state),
+                blocks,
+                states,
+                count,
             )
 
         for rows in self._chunks(len(sample.units)):
@@ -174,7 +179,7 @@ class Bootstrap:
         targets: Sequence[Target],
     ) -> tuple[Floats, Floats]:
         """The kernel's last state, and what it recorded at each target that it reached."""
-        kernel = kernels.sweep()
+        kernel, blocks = kernels.sweep(), self._blocks_for(len(marks))
         kinds = np.array([target.kind for target in targets], dtype=np.int64)
         whole_ties = np.array([target.whole_ties for target in targets], dtype=bool)
         amounts = np.array([target.amount for target in targets]).reshape(len(targets), self.lanes)
@@ -183,7 +188,7 @@ class Bootstrap:
             start[kernels.NEXT_TP + kind] = amounts[kinds == kind].min(axis=0, initial=np.inf)
         states = [
             _SweepState(
-                salts=_aligned(self.salts[:, block.lanes]),
+                salts=block.salts,
                 negative_scale=negative_scale[block.lanes],
                 class_ratio=class_ratio[block.lanes],
                 kinds=kinds,
@@ -194,7 +199,7 @@ class Bootstrap:
                 state=_aligned(start[:, block.lanes]),
                 found=np.full((len(targets), 4, block.width), np.nan),
             )
-            for block in self._blocks
+            for block in blocks
         ]
 
         def walk(places: slice, step_start: int) -> int:
@@ -203,6 +208,7 @@ class Bootstrap:
             chunk = (marks[places], _writable(sample.weights_at(rows)), places.start, step_start)
             starts: list[int] = self._run(
                 lambda block, state: kernel(units[block.by_period], *chunk, *state),
+                blocks,
                 states,
                 len(units[0]),
             )
@@ -213,18 +219,30 @@ class Bootstrap:
             open_step = walk(places, open_step)
         return _joined(each.state for each in states), _joined(each.found for each in states)
 
+    def _blocks_for(self, rows: int) -> list[_Block]:
+        """On few rows, setting up a block would cost more than the cache or a thread saves."""
+        return (
+            self._narrow_blocks
+            if rows * self.resamples >= DRAWS_WORTH_THREADS
+            else self._wide_blocks
+        )
+
     @cached_property
-    def _blocks(self) -> list[_Block]:
-        threads, first_by_period = thread_count(), 1 + self.resamples
-        blocks = []
+    def _narrow_blocks(self) -> list[_Block]:
+        return self._blocks(WIDEST_BLOCK, thread_count())
+
+    @cached_property
+    def _wide_blocks(self) -> list[_Block]:
+        return self._blocks(4 * WIDEST_BLOCK, threads=1)
+
+    def _blocks(self, widest: int, threads: int) -> list[_Block]:
+        first_by_period, blocks = 1 + self.resamples, []
         for start, stop in ((0, first_by_period), (first_by_period, self.lanes)):
-            if lanes := stop - start:
-                count = -(-lanes // (WIDEST_BLOCK * threads)) * threads
-                width = -(-lanes // (count * VECTOR)) * VECTOR
-                blocks += [
-                    _Block(slice(at, min(at + width, stop)), by_period=start > 0)
-                    for at in range(start, stop, width)
-                ]
+            count = max(1, -(-(stop - start) // (widest * threads)) * threads)
+            width = max(1, -(-(stop - start) // (count * VECTOR))) * VECTOR
+            for at in range(start, stop, width):
+                lanes = slice(at, min(at + width, stop))
+                blocks.append(_Block(lanes, start > 0, _aligned(self.salts[:, lanes])))
         return blocks
 
     def _chunks(self, rows: int) -> list[slice]:
@@ -232,9 +250,13 @@ class Bootstrap:
         return [slice(start, start + size) for start in range(0, rows, size)]
 
     def _run(
-        self, work: Callable[[_Block, Any], _Result], states: Sequence[Any], rows: int
+        self,
+        work: Callable[[_Block, Any], _Result],
+        blocks: list[_Block],
+        states: Sequence[Any],
+        rows: int,
     ) -> list[_Result]:
-        jobs = list(zip(self._blocks, states, strict=True))
+        jobs = list(zip(blocks, states, strict=True))
         if rows * self.resamples < DRAWS_WORTH_THREADS or thread_count() == 1:
             results = [work(*job) for job in jobs]
         else:
