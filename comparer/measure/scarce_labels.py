@@ -10,12 +10,12 @@ from comparer.errors import ComparerError
 from comparer.inputs.study.study import Fold, Groups
 from comparer.measure.cuts import Cut
 from comparer.measure.folds import SweptFold, SweptRun, sweep_runs
-from comparer.measure.metrics import Metric
+from comparer.measure.metrics import SHARE, Metric
 from comparer.measure.plan import Plan
 from comparer.measure.readings import Counts, read_counts
 from comparer.measure.scope import Sampling, Scope
 from comparer.stats.bootstrap import Bootstrap
-from comparer.stats.intervals import Resampled
+from comparer.stats.intervals import Interval, Resampled
 from comparer.stats.ranking import Ranking, Sample
 
 # The unseen case's weight at the end of a 95% interval, at which the worst row is looked for.
@@ -192,3 +192,13 @@ def audited_difference(
         most=new.most - old.least,
     )
     return [difference, Resampled(np.zeros(len(lanes)), np.inf, np.inf).within(0, 0)]
+
+
+def with_cases_below(gap: Interval, metric: Metric, scope: Scope, whole: Scope) -> Interval:
+    """An audit often meets none of the true cases below the cuts, which overstates a gain or a
+    loss in recall. Such cases shrink it, but cannot change its sign."""
+    if metric.source != "cut" or metric.is_per_alert or metric.unit != SHARE:
+        return gap
+    positives = float(scope.positives[0])
+    shrunk = positives / (positives + UNSEEN_AT_AN_END * whole.unseen.positive)
+    return replace(gap, low=min(gap.low, gap.low * shrunk), high=max(gap.high, gap.high * shrunk))

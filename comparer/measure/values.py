@@ -64,6 +64,9 @@ class Values:
         if (restated := measurement.at_common_prevalence) and self.subset.column is None:
             other = Values(restated, everything(restated)).difference(new, old, metric, widening)
             return spanning(found, other)
+        if self.study.audited and self.parts:
+            (part,) = self.parts
+            return scarce_labels.with_cases_below(found, metric, part.scope, part.fold.scope)
         return found
 
     def _with_unseen_cases(self, new: str, old: str, metric: Metric) -> list[Resampled]:
