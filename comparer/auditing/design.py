@@ -39,12 +39,11 @@ def draw_audit(study: Study, plan: Plan, size: int) -> Draw:
         plan = plan.for_study(study)
     plan.point.check_names(list(study.runs), [""])
     cells = _cells(study, plan)
-    by_ranks, by_scores = guess.from_ranks(cells), guess.from_scores(cells)
-    likeliest = by_ranks if by_scores is None else by_scores
-    importance = _importance(cells, (by_ranks + likeliest) / 2, study, plan)
+    case_chances = guess.case_chances(cells)
+    importance = _importance(cells, case_chances, study, plan)
     chances = _chances(cells, importance, size, study, plan)
     rows, weights = _drawn(cells, chances, np.random.default_rng(plan.settings.seed))
-    return Draw(rows, weights, forecast(cells, likeliest, chances, study, plan))
+    return Draw(rows, weights, forecast(cells, case_chances, chances, study, plan))
 
 
 def _cells(study: Study, plan: Plan) -> Cells:

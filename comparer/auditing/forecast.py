@@ -13,7 +13,9 @@ from comparer.stats.intervals import critical_value, widening_for_many
 from comparer.wording.labels import label
 
 # A range allows for a true case that the audit missed, about as if this many had been seen.
-UNSEEN_CASES = 1.0
+UNSEEN_CASES = 0.7
+# Linearising overstates an area's range. This is fitted to the simulation.
+AREA_SCALE = 0.86
 
 
 @dataclass(frozen=True)
@@ -56,14 +58,16 @@ def forecast(
 
     def variance(model: str) -> float:
         gap = moves[model] - moves[study.reference]
-        share = case_chances @ (cells.sizes * gap**2) / (cells.sizes @ gap**2 or 1.0)
-        sampled = gap**2 @ (squared_weights * case_chances) * (1 - share if is_at_cut else 1)
+        sway = gap**2 * squared_weights
+        share = float(case_chances @ sway) / (float(sway.sum()) or 1.0)
+        sampled = sway.sum() * share * (1 - share)
         unseen = np.square(gap * weights)[cells.unlabelled > 0].max()
         return float(sampled + UNSEEN_CASES * unseen)
 
     variances = list(map(variance, study.candidates))
     confidence = plan.settings.confidence
     bar = critical_value(confidence) * widening_for_many(len(variances), confidence)
+    bar *= 1 if is_at_cut else AREA_SCALE
     prevalence = float(np.average(case_chances, weights=cells.sizes))
     return Forecast(
         label(metric, plan),

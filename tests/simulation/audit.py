@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from scipy.stats import norm
 
 from comparer.auditing.design import draw_audit
+from comparer.measure.metrics import METRICS
 from comparer.measure.plan import make_plan
 from comparer.options.config import make_settings
 from tests.simulation.cells import Cell, Part, Target, paragraphs, rates_table, table
@@ -34,7 +35,9 @@ ABOUT_WIDTHS = """
 A uniform sample of the same rows, 50 or 10 times as large as the audit, is compared as any test
 set is. Widths shrink with the root of the size, which gives how many times as many labels it would
 need for the audit's width. The targets are 50 for precision and 10 for average precision, and a
-promised width within a third of the one obtained.
+promised width within a third of the one obtained. `timid` halves both models' log-odds, and keeps
+their mean near the prevalence. These models suit the promise, which assumes just such a prevalence
+and separation where the scores tell it none, and its scale for average precision was fitted to them.
 """
 
 
@@ -89,6 +92,8 @@ def population(scenario, rng):
     )
     if scenario.kind == "miscalibrated":
         old, new = old + 3, 3 * new
+    if scenario.kind == "timid":
+        old, new = old / 2 - 1.7, new / 2 - 1.7
     return labels, {"old": expit(old), "new": expit(new)}
 
 
@@ -119,7 +124,11 @@ def errors(scenario, rng):
     gap, metric = reviewed.featured.deciding.interval, scenario.metric
     truth = true_value(metric, *scenario.candidate) - true_value(metric, LIFT, 0)
     outcome = "power" if scenario.kind == "better" else "false better"
-    return {"covers": gap.low <= truth <= gap.high, outcome: is_better(reviewed)}
+    observed = {"covers": gap.low <= truth <= gap.high, outcome: is_better(reviewed)}
+    if metric == "precision":  # which equals recall, with as many alerts as true cases
+        recall = reviewed.overall.difference("new", "old", METRICS["recall"])
+        observed["covers recall"] = recall.low <= truth <= recall.high
+    return observed
 
 
 def widths(scenario, rng):
@@ -139,19 +148,32 @@ def widths(scenario, rng):
 
 PLAIN = [(labels, correlation) for labels in (300, 2000) for correlation in (0.7, 0.95)]
 AWKWARD = [(1000, 0.7, "miscalibrated"), (300, 0.95, "blind spot"), (2000, 0.7, "blind spot")]
-COVERS, SELDOM = Target("covers", least=0.93), Target("false better", most=0.04)
+TIMID = (1000, 0.7, "timid")
+
+
+def targets(scenario):
+    covered = ["covers"] + ["covers recall"] * (scenario.metric == "precision")
+    seldom = [Target("false better", most=0.04)] * (scenario.kind != "better")
+    return [Target(key, least=0.93) for key in covered] + seldom
+
+
 ERRORS = [
-    Cell(each.name, partial(errors, each), 250, [COVERS] + [SELDOM] * (each.kind != "better"))
+    Cell(each.name, partial(errors, each), 350, targets(each))
     for metric in OPTIONS
     for each in (Scenario(metric, *rest) for rest in [*PLAIN, *AWKWARD, (1000, 0.7, "better")])
 ]
 NARROW = [Target("over uniform", most=1), Target("promised", least=2 / 3, most=4 / 3)]
-SIZED = [Scenario(metric, *rest) for metric in OPTIONS for rest in [*PLAIN, AWKWARD[0]]]
+SIZED = [Scenario(metric, *rest) for metric in OPTIONS for rest in [*PLAIN, AWKWARD[0], TIMID]]
 WIDTHS = [Cell(f"Width: {each.name}", partial(widths, each), 30, NARROW) for each in SIZED]
 
 
 def write(measured):
-    rates = {"covers": "Coverage", "false better": "False `better`", "power": "Power"}
+    rates = {
+        "covers": "Coverage",
+        "covers recall": "Of recall",
+        "false better": "False `better`",
+        "power": "Power",
+    }
     rows = [
         [
             scenario.name,
@@ -169,4 +191,4 @@ def write(measured):
     )
 
 
-PART = Part("Audits", 100, ERRORS + WIDTHS, write)
+PART = Part("Audits", 145, ERRORS + WIDTHS, write)
