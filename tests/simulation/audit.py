@@ -37,7 +37,8 @@ set is. Widths shrink with the root of the size, which gives how many times as m
 need for the audit's width. The targets are 50 for precision and 10 for average precision, and a
 promised width within a third of the one obtained. `timid` halves both models' log-odds, and keeps
 their mean near the prevalence. These models suit the promise, which assumes just such a prevalence
-and separation where the scores tell it none, and its scale for average precision was fitted to them.
+and separation where the scores tell it none, and its scale for average precision was fitted
+to them.
 """
 
 
