@@ -138,7 +138,7 @@ def tasks_with_ratios(ratios, runs=4):
     """The variance between runs in each task is that ratio to the variance of its resamples."""
     rng, tasks = np.random.default_rng(0), []
     for ratio in ratios:
-        scale = rng.uniform(0.5, 2)
+        scale = rng.uniform(0.005, 0.02)
         lanes = scale * np.array([0, 1, -1])
         new, old = rng.normal(0, scale * (ratio * runs / 2) ** 0.5, (2, runs, 1))
         tasks.append([new + 1.5 * lanes, old + 0.5 * lanes])
