@@ -79,6 +79,10 @@ class OperatingPoint:
         return None
 
     @property
+    def budget_of_a_queue(self) -> values.Budget | None:
+        return None
+
+    @property
     def is_named(self) -> bool:
         return "cut" in self.sources
 
@@ -192,10 +196,14 @@ class BudgetPerQueue(Budget):
     def where(self) -> str:
         return f"{super().where} per {self.queue}"
 
-    def worked(self, scope: Scope, times: float = 1) -> list[float]:
-        """The share of each queue that so many times the budget covers."""
+    @property
+    def budget_of_a_queue(self) -> values.Budget:
+        return self.budget
+
+    def worked(self, scope: Scope) -> list[float]:
+        """The share of each queue that the budget covers."""
         sizes = (float(queue.total[0]) * scope.to_population for _, queue in scope.by_queue)
-        return [min(1.0, times * self.budget.rows(size) / size) for size in sizes]
+        return [min(1.0, self.budget.rows(size) / size) for size in sizes]
 
     def workload(self, scope: Scope) -> float:
         sizes = [queue.total[0] * scope.to_population for _, queue in scope.by_queue]

@@ -14,9 +14,9 @@ STEPS_TO_THE_BUDGET, MOST_TIMES = 10, 3
 
 def queues(review: Review) -> doc.Queues | None:
     settings, noun = review.plan.settings, review.plan.point.queue
-    if not (noun and settings.budget):
+    if not (noun and (budget := review.plan.point.budget_of_a_queue)):
         return None
-    scope, budget = review.measurement.only_fold.scope, settings.budget
+    scope = review.measurement.only_fold.scope
     times = np.arange(MOST_TIMES * STEPS_TO_THE_BUDGET + 1) / STEPS_TO_THE_BUDGET
     alerts, worked_whole = np.zeros(len(times)), 0
     found = {model: np.zeros(len(times)) for model in review.study.runs}
