@@ -49,7 +49,7 @@ def _scarce_labels(review: Review) -> Iterator[Finding]:
             else Finding("flagged_labels_only", facts)
         )
     if plan.flagged_labels_only:
-        rows = len(open_rows(review.measurement.only_fold, tuple(study.runs)))
+        rows = len(open_rows(review.measurement.only_fold))
         yield from [
             Finding("labels_lacking", {"rows": rows, "plan": plan, "inputs": study.origin.inputs})
         ] * bool(rows)

@@ -9,6 +9,7 @@ from comparer.document import types as doc
 from comparer.measure.metrics import METRICS, SHARE
 from comparer.measure.plan import Plan
 from comparer.sections import estimates, models
+from comparer.sections.rough import as_borne, is_rough
 from comparer.version import VERSION
 from comparer.wording import verdict
 from comparer.wording.command import settings_as_typed
@@ -53,7 +54,11 @@ def _rule(review: Review) -> doc.Rule:
         margin=settings.margin,
         confidence=settings.confidence,
         operating_point=plan.point.where if plan.point.is_named else None,
-        labels={metric.key: label(metric, plan) for metric in plan.shown},
+        labels={
+            metric.key: label(metric, plan)
+            for metric in plan.shown
+            if not is_rough(metric, review.measurement)
+        },
         traits={m.key: doc.Traits(m.direction, m.unit == SHARE) for m in METRICS.values()},
         guard_margin=settings.guard_margin,
         scope=verdict.scope(review),
@@ -71,7 +76,9 @@ def _candidate(
         decided_on=review.plan.decider.key,
         explanation=verdict.explanation(review, judgement),
         differences={
-            key: estimates.difference(each.interval)
+            key: estimates.difference(
+                as_borne(each.interval, each.check.metric, review.measurement)
+            )
             for key, each in review.differences[name].items()
         },
         cases_found=models.cases_found(review, name),

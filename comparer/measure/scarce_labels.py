@@ -115,14 +115,18 @@ def _calibrated(counts: Counts, cells: list[Floats], audited: Bools) -> Counts:
         precision = ratio(own.tp, own.tp + own.fp)
         fallback = overall if np.isnan(precision[0]) else precision[0]
         tp += shares.sum() * np.where(np.isnan(precision), fallback, precision)
-    return replace(counts, tp=tp, fp=sum(shares.sum() for shares in cells) - tp)
+    fp = sum(shares.sum() for shares in cells) - tp
+    # A resample of whole periods has more or fewer rows, and flags as many more or fewer.
+    size = ratio(counts.scope.total, counts.scope.total[0])
+    size[: 1 + counts.scope.bootstrap.resamples] = 1
+    return replace(counts, tp=tp * size, fp=fp * size)
 
 
-def open_rows(fold: SweptFold, models: tuple[str, ...]) -> Ints:
-    """Those that any of these models flags, and that have no label."""
+def open_rows(fold: SweptFold) -> Ints:
+    """Those that any model flags, and that have no label."""
     if fold.cases.labelled is None:
         return np.zeros(0, np.int32)
-    flagged = np.logical_or.reduce([fold.runs[model][0].cut.shares > 0 for model in models])
+    flagged = np.logical_or.reduce([run.cut.shares > 0 for (run,) in fold.runs.values()])
     return np.flatnonzero(flagged & ~fold.cases.labelled)
 
 
@@ -130,7 +134,7 @@ def extreme_labellings(
     fold: SweptFold, new: str, old: str | None, metric: Metric
 ) -> list[SweptFold]:
     """With the open rows labelled all against `new`, and all in its favour."""
-    rows = open_rows(fold, (new, old) if old else (new,))
+    rows = open_rows(fold)
 
     def weight_in(model: str) -> Floats:
         cut = fold.runs[model][0].cut

@@ -91,7 +91,7 @@ class Values:
         if not self.parts or not self.measurement.plan.supports(metric):
             return []
         fold = self.parts[0].fold
-        if not len(scarce_labels.open_rows(fold, tuple(fold.runs))):
+        if not len(scarce_labels.open_rows(fold)):
             return []
         return [
             Values(self.measurement, replace(self.subset, rows={each: self.subset.rows[fold]}))

@@ -14,6 +14,7 @@ from comparer.measure.readings import Counts
 from comparer.measure.thresholds import FEWEST_DIGITS, printed_threshold
 from comparer.measure.values import Values
 from comparer.phrasing import significant
+from comparer.sections.rough import as_borne, total_is_unknown
 from comparer.stats.intervals import Interval, Resampled
 
 
@@ -57,9 +58,9 @@ def point_metrics(values: Values, model: str, repeat: int | None = None) -> doc.
 
 def _metrics(values: Values, model: str, interval_of: Callable[[Metric], Interval]) -> doc.Metrics:
     plan = values.measurement.plan
-    found = {metric.key: interval_of(metric) for metric in plan.metrics}
+    found = {m.key: as_borne(interval_of(m), m, values.measurement) for m in plan.metrics}
     described = doc.Metrics({key: doc.Estimate(*ends(each)) for key, each in found.items()})
-    if values.parts and not plan.flagged_labels_only:
+    if values.parts and not total_is_unknown(values.measurement):
         average, baseline = found["average_precision"], _prevalence(values, model)
         described["roc_auc"] = doc.Area(*ends(found["roc_auc"]), 0.5)
         described["average_precision"] = doc.AveragePrecision(

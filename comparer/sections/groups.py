@@ -11,6 +11,7 @@ from comparer.measure.metrics import Metric, specificity
 from comparer.measure.readings import Counts
 from comparer.measure.values import Values
 from comparer.sections.estimates import difference, ends
+from comparer.sections.rough import total_is_unknown
 from comparer.stats.gaps import change_in_gap, extremes
 from comparer.stats.intervals import Interval, Resampled, widening_for_many
 from comparer.stats.support import FEWEST_UNITS
@@ -41,7 +42,7 @@ def rates_and_gaps(
     review: Review, groups: list[Group]
 ) -> tuple[dict[str, dict[str, dict[str, doc.Estimate]]], dict[str, dict[str, doc.Gap]]]:
     """Rates by slice, model and key; gaps by key and model. Of a guard's many, the first only."""
-    shown = [] if review.plan.flagged_labels_only else groups[:MOST_SLICES_SHOWN]
+    shown = [] if total_is_unknown(review.measurement) else groups[:MOST_SLICES_SHOWN]
     values = {group.subset.value or "": Values(review.measurement, group.subset) for group in shown}
     rates = {
         name: {

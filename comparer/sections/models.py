@@ -13,6 +13,7 @@ from comparer.measure.subsets import Subset
 from comparer.measure.thresholds import printed_threshold
 from comparer.measure.values import Values
 from comparer.sections import estimates
+from comparer.sections.rough import total_is_unknown
 
 
 def data(values: Values, rows: int, positives: int) -> doc.Data:
@@ -32,7 +33,7 @@ def data(values: Values, rows: int, positives: int) -> doc.Data:
     return doc.Data(
         rows=rows,
         positives=positives,
-        prevalence=None if plan.flagged_labels_only else prevalence,
+        prevalence=None if total_is_unknown(values.measurement) else prevalence,
         population=sum(s.population for s in scopes) * (rows / scored) if weighted else float(rows),
         restated_prevalence=plan.prevalence,
         units=units[0],

@@ -13,6 +13,7 @@ from comparer.measure.scope import Scope
 from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
 from comparer.sections.estimates import defined, difference
+from comparer.sections.rough import total_is_unknown
 from comparer.sections.slices import by_value, differences_and_losses
 from comparer.stats.intervals import Resampled, widening_for_many
 
@@ -22,7 +23,7 @@ LARGE_SHIFT = 1.5
 
 
 def periods(review: Review) -> doc.Periods | None:
-    if review.measurement.folds[0].cases.periods is None or review.plan.flagged_labels_only:
+    if review.measurement.folds[0].cases.periods is None or total_is_unknown(review.measurement):
         return None
     plan, column = review.plan, review.plan.settings.period or ""
     groups = breakdowns.periods(review.overall, column)

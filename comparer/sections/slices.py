@@ -11,6 +11,7 @@ from comparer.document import types as doc
 from comparer.measure.values import Values
 from comparer.sections.estimates import difference
 from comparer.sections.groups import rates_and_gaps
+from comparer.sections.rough import total_is_unknown
 
 NOT_CHECKED = doc.Difference(None, None, None, None, 0)
 
@@ -50,7 +51,7 @@ def differences_and_losses(
 
 
 def _prevalence(review: Review, group: Group) -> float | None:
-    if review.plan.flagged_labels_only:
+    if total_is_unknown(review.measurement):
         return None
     return Values(review.measurement, group.subset).measured_prevalence
 

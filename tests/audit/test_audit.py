@@ -260,4 +260,6 @@ def test_the_gain_in_recall_allows_for_cases_that_the_audit_did_not_meet():
     labels = np.where(FLAGGED, LABELS, 0)
     result = compare(labels, SCORES, audit_weight=weights, budget=BUDGET, **QUICK)
     gap = candidate(result).differences["recall"]
-    assert 0 < gap.low < gap.value / 2
+    # Every labelled case is flagged, so the labels alone would put the gain at this.
+    seen = candidate(result).cases_found.value / (labels * weights).sum()
+    assert 0 < gap.low < seen / 2
