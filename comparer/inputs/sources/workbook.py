@@ -1,28 +1,25 @@
 """Excel and OpenDocument workbooks."""
 
-import re
-import zipfile
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from comparer.errors import ComparerError
-from comparer.inputs import capacity
+from comparer.inputs.sources.extents import check_extents
 from comparer.inputs.sources.layout import ROWS_EXAMINED, find_layout
 from comparer.inputs.sources.sheet import Arrow, Sheet, check_width, text_column, text_sheet
 from comparer.phrasing import shown
 
-FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*+>')
-XML_AT_ONCE, ROWS_AT_ONCE = 2**20, 2000
+ROWS_AT_ONCE = 2000
 
 
 def read_workbook(path: Path, wanted: str | None) -> Sheet:
     source = str(path)
-    _check_extents(path)
+    check_extents(path)
     sheet = _chosen_sheet(path, wanted)
     check_width(source, sheet.width)
     numbers: list[int] = []
@@ -73,31 +70,3 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return value.value if isinstance(value, CellError) else str(value).strip()
-
-
-def _check_extents(path: Path) -> None:
-    """The library fills a sheet out to its farthest cell, so that is looked for first."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        for member in archive.infolist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
-                capacity.check_text(str(path), member.file_size, capacity.most_text_bytes())
-                try:
-                    with archive.open(member) as xml:
-                        capacity.check_grid(str(path), *_extent(xml))
-                except RuntimeError as error:  # a password, or an unknown way of packing
-                    raise zipfile.BadZipFile(error) from None
-
-
-def _extent(xml: IO[bytes]) -> tuple[int, int, int]:
-    """The sheet's rows, its columns, and how many cells are filled."""
-    rows, filled, letters, rest = 0, 0, {b"A"}, b""
-    while block := xml.read(XML_AT_ONCE):
-        whole_tags, _, rest = (rest[-XML_AT_ONCE:] + block).rpartition(b"<")
-        if cells := FILLED_CELL.findall(whole_tags):
-            letters.update(column for column, _ in cells)
-            rows, filled = max(rows, int(cells[-1][1])), filled + len(cells)
-    last = max(letters, key=lambda name: (len(name), name))
-    columns = sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(reversed(last)))
-    return rows, columns, filled
