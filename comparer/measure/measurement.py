@@ -26,6 +26,19 @@ LEAST_MEAN_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
+class Disagreement:
+    """How far rows move between two models' rankings, as shares of the list."""
+
+    largest: float
+    mean: float
+
+    @property
+    def has_strays(self) -> bool:
+        """Whether a few rows cross most of the list while the rest stay put, as lost scores do."""
+        return self.largest > max(0.75, 8 * self.mean)
+
+
+@dataclass(frozen=True)
 class Measurement:
     study: Study
     plan: Plan
@@ -36,7 +49,7 @@ class Measurement:
     """For arms that are compared as measured: a gap too small to detect must not decide."""
     priors: dict[tuple[str, str, str], Prior | None] = field(default_factory=dict)
     """What the tasks lend each other, by pair of models and metric, once it is known."""
-    _gaps: dict[str, float] = field(default_factory=dict)
+    _gaps: dict[str, Disagreement] = field(default_factory=dict)
 
     @property
     def has_curves(self) -> bool:
@@ -98,16 +111,16 @@ class Measurement:
             )
         }
 
-    def disagreement(self, model: str) -> float:
-        """The most that any row moves between the two rankings, as a share of the list."""
+    def disagreement(self, model: str) -> Disagreement:
         if model not in self._gaps:
-            gaps = []
+            found = []
             for new, old in self._pairs(model, self.study.reference, runs=1):
                 sample = new.curve.scope.sample
                 moves = new.ranking.shares_above(sample)
                 moves -= old.ranking.shares_above(sample)
-                gaps.append(max(moves.max(), -moves.min()))
-            self._gaps[model] = float(max(gaps))
+                np.abs(moves, out=moves)
+                found.append(Disagreement(float(moves.max()), float(moves.mean())))
+            self._gaps[model] = max(found, key=lambda each: each.largest)
         return self._gaps[model]
 
     def _pairs(

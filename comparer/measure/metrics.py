@@ -84,11 +84,20 @@ def _ks(curve: Curve) -> Resampled:
     return Resampled(ratio(gap, scope.positives), cases, cases, is_biased=True)
 
 
+def _cases_cost_by_a_higher_negative(curve: Curve) -> float:
+    """It would lower the precision of every case below it: by about ln(cases / its place) cases.
+
+    How high it could come is extrapolated from how far apart the top negatives lie.
+    """
+    above_first, above_fifth, cases = curve.cases_above_negatives
+    place = above_first * ((above_first + 1) / (above_fifth + 1)) ** 3
+    return min(math.log1p(above_first), math.log((cases + 1) / (place + 1)))
+
+
 def _average_precision(curve: Curve) -> Resampled:
     positives = curve.scope.positives
     lanes = ratio(curve.swept.precision_sum, positives)
-    # A negative above a long run of true cases would lower the precision of them all.
-    harm = max(1.0, float(np.nan_to_num(lanes[0])) * math.log1p(curve.cases_on_top))
+    harm = max(1.0, float(np.nan_to_num(lanes[0])) * _cases_cost_by_a_higher_negative(curve))
     negatives_that_count = float(ratio(positives[0], curve.unseen_negative * harm))
     return replace(_per_positive(curve, lanes, negatives_that_count), is_biased=True)
 

@@ -43,8 +43,8 @@ class Curve(Reading):
     swept: Swept
     fpr: tuple[float, float]
     """The partial area's interval, whose ends are the sweep's first two targets."""
-    cases_on_top: int
-    """How many true cases outrank every negative."""
+    cases_above_negatives: tuple[int, int, int]
+    """How many true cases outrank the first negative, and the fifth; and how many there are."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,10 @@ def read_curve(
     ends = [Target(BY_FP, rate * scope.negatives) for rate in fpr]
     swept = scope.sweep(ranking, [*ends, *targets])
     curve = Curve(
-        scope, replace(swept, reached=swept.reached[: len(ends)]), fpr, ranking.cases_on_top
+        scope,
+        replace(swept, reached=swept.reached[: len(ends)]),
+        fpr,
+        ranking.cases_above_negatives(),
     )
     return curve, swept.reached[len(ends) :]
 

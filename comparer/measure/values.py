@@ -74,12 +74,15 @@ class Values:
         ours, theirs = self.of(new, metric), self.of(old, metric)
         if (influence := self._audited_influence(new, old, metric)) is not None:
             return scarce_labels.audited_difference(ours, theirs, influence, self.parts[0].scope)
-        is_paired = old == self.study.reference and not self.study.unpaired
-        if is_paired and metric.source == "curve" and ours.floor > ours.least:
-            # Rows of either class show how far an unseen case could fall.
-            fall = 2 * self.measurement.disagreement(new) - 1
-            return [ours.falling_by(fall), theirs.falling_by(fall)]
-        return [ours, theirs]
+        if old != self.study.reference or self.study.unpaired:
+            return [ours, theirs]
+        # Rows of either class show how far an unseen case could fall, and that such falls happen.
+        pair, disagreement = [ours, theirs], self.measurement.disagreement(new)
+        if metric.source == "curve" and ours.floor > ours.least:
+            pair = [each.falling_by(2 * disagreement.largest - 1) for each in pair]
+        if disagreement.has_strays:
+            pair = [replace(each, cases_down=each.cases_down / 2) for each in pair]
+        return pair
 
     def _audited_influence(self, new: str, old: str, metric: Metric) -> Floats | None:
         if not self.study.audited or self.subset.column is not None:

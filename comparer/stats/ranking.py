@@ -81,10 +81,17 @@ class Ranking:
         """How many different scores there are."""
         return int(np.count_nonzero(self.ends_tie))
 
-    @property
-    def cases_on_top(self) -> int:
+    def cases_above_negatives(self) -> tuple[int, int, int]:
+        """Above the first negative, above the fifth, and in all. A tie is not above."""
         positive = self.positive
-        return len(positive) if positive.all() else self.tie_around(int(positive.argmin()))[0]
+        cases = int(np.count_nonzero(positive))
+        negatives = np.flatnonzero(~positive[: cases + 5])[:5]
+        if not len(negatives):
+            return cases, cases, cases
+        first, fifth = (
+            int(positive[: self.tie_around(int(at))[0]].sum()) for at in negatives[[0, -1]]
+        )
+        return first, fifth, cases
 
     @property
     def is_probability(self) -> bool:

@@ -160,7 +160,16 @@ GROUPS = {
         seldom("15 cases lose far more than `--guard-margin`", small_slice_loses, trials=200),
         seldom("The same order on a shifted scale, at one threshold", shifted_scale),
         seldom("0.5% of rows lose their score; the loss is on the margin", lost_scores, most=0.08),
-        seldom("The same with 2%", lost_scores, rows=1200, lost=0.02, most=0.08, held_out=True),
+        seldom("The same with 2%", lost_scores, rows=1200, lost=0.02, most=0.08),
+        seldom(
+            "The same with 1%, and a weaker model",
+            lost_scores,
+            rows=2800,
+            lost=0.01,
+            lift=1.2,
+            most=0.08,
+            held_out=True,
+        ),
     ],
     "A tie is given a verdict": [
         seldom("All alerts and 1 in 60 of the rest: `better`", thin_audit),
