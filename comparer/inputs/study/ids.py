@@ -14,6 +14,7 @@ from comparer.inputs.sources.sheet import Arrow, Column
 
 # Text is numbered in buckets, which threads can share and whose hash tables fit the cache.
 BUCKETS = 32
+INTEGER_DIGITS = 18
 
 
 def are_integers(ids: Ids) -> bool:
@@ -34,12 +35,23 @@ def id_codes(ids: Ids) -> list[Ints]:
             joined = _dense([each.to_numpy().astype(np.int64) for each in values])
         else:
             texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
+            if len(ids.columns[0]) == 1 and all(map(_spells_integers, texts)):
+                return in_threads(lambda text: text.cast(pa.int64()).to_numpy(), texts)
             joined = _numbered([chunk for text in texts for chunk in text.chunks if len(chunk)])
         if combined:
             earlier = _dense(combined)
             joined = joined * (int(earlier.max()) + 1) + earlier
         combined = np.split(joined, np.cumsum([len(each) for each in values])[:-1])
     return combined
+
+
+def _spells_integers(text: Arrow) -> bool:
+    """Each in the one way that keeps 7 and 007 apart. Integers are paired much sooner."""
+    if not pc.all(pc.ascii_is_decimal(text)).as_py():
+        return False
+    lengths = pc.binary_length(text)
+    is_padded = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))
+    return pc.max(lengths).as_py() <= INTEGER_DIGITS and not pc.any(is_padded).as_py()
 
 
 def _dense(parts: Sequence[Ints]) -> Ints:

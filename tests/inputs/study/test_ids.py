@@ -24,6 +24,16 @@ def test_codes_are_equal_exactly_where_compound_ids_are(files):
     assert len(set(ids)) == len(set(codes)) == len(set(zip(ids, codes, strict=True)))
 
 
+DIGITS = st.text("07", min_size=1, max_size=2) | st.sampled_from(["9" * 18, "9" * 19, "-0", "٧"])
+
+
+@given(st.lists(st.lists(DIGITS, min_size=1, max_size=4), min_size=1, max_size=3))
+def test_ids_of_digits_are_equal_only_where_they_are_spelt_alike(files):
+    codes = np.concatenate(id_codes(Ids([[column(rows)] for rows in files], "stated"))).tolist()
+    ids = [row for rows in files for row in rows]
+    assert len(set(ids)) == len(set(codes)) == len(set(zip(ids, codes, strict=True)))
+
+
 @given(st.lists(st.integers(-(2**63), 2**63 - 1) | st.integers(-9, 9), min_size=1), st.booleans())
 def test_integers_of_any_range_are_sorted(values, narrow):
     codes = np.array(values).astype(np.int8 if narrow else np.int64)
