@@ -76,9 +76,10 @@ class Result:
 
     def charts(self) -> "dict[str, alt.LayerChart]":
         """The report's Altair charts, by name, with legends."""
+        from comparer.report.charts import chart_of
         from comparer.report.drawings import plots_of
 
-        return {name: plot.chart(legend=True) for name, plot in plots_of(self.report).items()}
+        return {name: chart_of(plot, legend=True) for name, plot in plots_of(self.report).items()}
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write .html, .pdf, .json, .md or .xml files: all of them, or none."""

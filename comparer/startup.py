@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from comparer.options.settings import Settings
-from comparer.report.svg import engine_warming_up
+from comparer.report.chart_engine import engine_warming_up
 
 
 @contextmanager

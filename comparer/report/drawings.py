@@ -1,18 +1,21 @@
 """Which charts a report has, and their drawings."""
 
+import re
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from markupsafe import Markup
 
 from comparer.document import types as doc
 from comparer.report import page_one, score_charts, studies, study_charts, views
-from comparer.report.pens import pens_of
+from comparer.report.chart_engine import start_drawing
 from comparer.report.period_charts import period_plots
 from comparer.report.plots import BOTTOM, LEFT, RIGHT, TOP, WIDE, Plot, Upright
 from comparer.report.queue_chart import queue_plot
 from comparer.report.ranking_charts import RankingCharts
-from comparer.report.svg import to_svgs
+
+# Users' text is escaped, so it cannot pass for one.
+_MARK = "<!--drawing {}-->"
 
 
 @dataclass(frozen=True)
@@ -20,12 +23,10 @@ class Drawing:
     svg: Markup
     width: int
     height: int
-    axes: dict[str, list[float]]
-    """Each axis's two ends, as values and then as pixels, for the explorer's rings."""
 
 
 def plots_of(report: doc.Report) -> dict[str, Plot]:
-    sections, pens = report.sections, pens_of(report)
+    sections, pens = report.sections, views.pens_of(report)
     plots: dict[str, Plot] = {}
     if report.tasks:
         plots["tasks"] = study_charts.tasks_plot(report)
@@ -58,20 +59,28 @@ def plots_of(report: doc.Report) -> dict[str, Plot]:
     return {name: plot.worded(partial(views.said, report)) for name, plot in plots.items()}
 
 
-def phone_plots_of(report: doc.Report) -> dict[str, Plot]:
-    plots = plots_of(report).items()
-    return {f"{name}_phone": plot.for_a_phone() for name, plot in plots if plot.width == WIDE}
+class Drawings:
+    """Drawn while the page is filled in, so each holds a mark until `inserted` replaces it."""
 
+    def __init__(self, report: doc.Report, for_phones: bool) -> None:
+        plots = plots_of(report)
+        self.axes = {name: _axes(plot) for name, plot in plots.items()}
+        if for_phones:
+            wide = {name: plot for name, plot in plots.items() if plot.width == WIDE}
+            plots |= {f"{name}_phone": plot.for_a_phone() for name, plot in wide.items()}
+        self.by_name = {
+            name: Drawing(Markup(_MARK.format(name)), plot.width, plot.height)
+            for name, plot in plots.items()
+        }
+        self._svgs = cache(start_drawing(plots))
 
-def drawn(plots: dict[str, Plot]) -> dict[str, Drawing]:
-    svgs = to_svgs({name: plot.chart().to_dict(validate=False) for name, plot in plots.items()})
-    return {
-        name: Drawing(Markup(svgs[name]), plot.width, plot.height, _axes(plot))
-        for name, plot in plots.items()
-    }
+    def inserted(self, page: str) -> str:
+        svgs = self._svgs()
+        return re.sub(_MARK.format(r"(\w+)"), lambda mark: svgs[mark[1]], page)
 
 
 def _axes(plot: Plot) -> dict[str, list[float]]:
+    """Each axis's two ends, as values and then as pixels, for the explorer's rings."""
     return {
         "x": [plot.x.low, plot.x.high, LEFT, plot.width - RIGHT],
         "y": [plot.y.low, plot.y.high, plot.height - BOTTOM, TOP],

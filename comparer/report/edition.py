@@ -8,23 +8,18 @@ from comparer.document.types import Report
 from comparer.options.settings import Settings
 
 if TYPE_CHECKING:
-    from comparer.report.drawings import Drawing
+    from comparer.report.drawings import Drawings
 
 
 @dataclass
 class Edition:
     report: Report
     settings: Settings
+    for_phones: bool = True
 
     @cached_property
-    def drawings(self) -> "dict[str, Drawing]":
+    def drawings(self) -> "Drawings":
         """Drawn once for HTML and PDF, and not at all for the other formats."""
-        from comparer.report.drawings import drawn, plots_of
+        from comparer.report.drawings import Drawings
 
-        return drawn(plots_of(self.report))
-
-    @cached_property
-    def phone_drawings(self) -> "dict[str, Drawing]":
-        from comparer.report.drawings import drawn, phone_plots_of
-
-        return drawn(phone_plots_of(self.report))
+        return Drawings(self.report, self.for_phones)

@@ -26,14 +26,14 @@ def page(edition: Edition, for_print: bool, density: str = "roomy") -> str:
     context = {
         "sections": report.sections,
         "titles": contents.contents_of(report),
-        "pens": pens.pens_of(report),
-        "drawings": edition.drawings if for_print else edition.drawings | edition.phone_drawings,
+        "pens": views.pens_of(report),
+        "drawings": edition.drawings.by_name,
         "explorer_data": explorer and _explorer_data(edition, explorer),
         "paper": settings.paper,
         "for_print": for_print,
         "density": density,
     }
-    return _fill("report.html", report, settings.template_dir, context)
+    return edition.drawings.inserted(_fill("report.html", report, settings.template_dir, context))
 
 
 def notebook_html(report: doc.Report) -> str:
@@ -62,9 +62,9 @@ def _explorer_data(edition: Edition, explorer: doc.Explorer) -> dict[str, Any]:
                 "operating": cut(operating[name]) if operating else None,
                 "stops": [cut(stop) for stop in points.stops_of(models[name], explorer)],
             }
-            for name, pen in pens.pens_of(report).items()
+            for name, pen in views.pens_of(report).items()
         ],
-        "axes": {name: drawing.axes for name, drawing in edition.drawings.items()},
+        "axes": edition.drawings.axes,
     }
 
 

@@ -42,7 +42,7 @@ def check_outputs(paths: Sequence[Path], settings: Settings) -> None:
 
 def write_outputs(paths: Sequence[Path], report: Report, settings: Settings) -> None:
     check_outputs(paths, settings)
-    edition = Edition(report, settings)
+    edition = Edition(report, settings, for_phones=".html" in map(_suffix, paths))
     rendered = {
         suffix: import_module(f"comparer.report.{WRITERS[suffix]}").render(edition)
         for suffix in dict.fromkeys(map(_suffix, paths))

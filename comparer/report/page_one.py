@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from comparer.document import types as doc
 from comparer.report import studies, views
-from comparer.report.pens import pens_of
+from comparer.report.views import pens_of
 
 WARNING_CHARACTERS = 900
 GATE_CHARACTERS = 600

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-from comparer.document import types as doc
-from comparer.report.views import candidates_by_merit
-
 INK, GUIDE, GRID, PAPER, MARGIN = "#30343a", "#8a9099", "#e6e8eb", "#ffffff", "#dfe2e6"
 FAINT_LINE = "#a9c7da"
 
@@ -40,9 +37,3 @@ ON_DARK = {
     PENS[4].colour: "#f0e442",
     PENS[5].colour: "#eeeeee",
 }
-
-
-def pens_of(comparison: doc.Comparison) -> dict[str, Pen]:
-    """The reference and the leading candidates. More lines than these cannot be told apart."""
-    names = [comparison.reference, *(each.candidate for each in candidates_by_merit(comparison))]
-    return dict(zip(names, PENS, strict=False))

@@ -3,8 +3,8 @@
 from comparer.document import types as doc
 from comparer.phrasing import count, counted
 from comparer.report.page_one import chart_height, draws_value
-from comparer.report.pens import pens_of
 from comparer.report.plots import WIDE, Axis, Plot, Upright, count_format
+from comparer.report.views import pens_of
 
 
 def queue_plot(report: doc.Report, queues: doc.Queues) -> Plot:

@@ -8,9 +8,9 @@ from comparer.document import types as doc
 from comparer.phrasing import count, counted
 from comparer.report import points
 from comparer.report.page_one import chart_height, draws_value
-from comparer.report.pens import BASELINE, GUIDE, ZERO, pens_of
+from comparer.report.pens import BASELINE, GUIDE, ZERO
 from comparer.report.plots import HALF, THIRD, WIDE, Axis, Plot, Upright, count_format
-from comparer.report.views import rounded_up
+from comparer.report.views import pens_of, rounded_up
 
 # Curves that pass this near the perfect corner lie on one another at full scale.
 NEAR_PERFECT = 0.08

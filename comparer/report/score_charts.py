@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from comparer.document import types as doc
 from comparer.phrasing import significant
-from comparer.report.pens import BASELINE, INK, ZERO, Pen, pens_of
+from comparer.report.pens import BASELINE, INK, ZERO, Pen
 from comparer.report.plots import HALF, WIDE, Axis, Plot, Upright
 from comparer.report.points import prevalence_of
+from comparer.report.views import pens_of
 
 
 def scores_by_class(scores: doc.Distribution, name: str, pen: Pen) -> Plot:

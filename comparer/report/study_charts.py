@@ -4,9 +4,9 @@ from functools import partial
 
 from comparer.document import types as doc
 from comparer.report import page_one, studies
-from comparer.report.pens import FAINT_LINE, GUIDE, INK, Pen, pens_of
+from comparer.report.pens import FAINT_LINE, GUIDE, INK, Pen
 from comparer.report.plots import BOTTOM, WIDE, Axis, Plot
-from comparer.report.views import candidates_by_merit, capital, estimate_of
+from comparer.report.views import candidates_by_merit, capital, estimate_of, pens_of
 
 ROW = 15
 ROW_OF_RUNS, COMPACT_ROW_OF_RUNS = 60, 20

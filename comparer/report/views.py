@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from comparer.document import types as doc
 from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed, significant
+from comparer.report.pens import PENS, Pen
 from comparer.translation import translated
 
 Format = Callable[[float | None], str]
@@ -63,6 +64,12 @@ def candidates_by_merit(comparison: doc.Comparison) -> list[doc.Candidate]:
     """The featured one first."""
     order = [comparison.featured, *(each.model for each in comparison.ranking)]
     return sorted(comparison.comparisons, key=lambda each: order.index(each.candidate))
+
+
+def pens_of(comparison: doc.Comparison) -> dict[str, Pen]:
+    """The reference and the leading candidates. More lines than these cannot be told apart."""
+    names = [comparison.reference, *(each.candidate for each in candidates_by_merit(comparison))]
+    return dict(zip(names, PENS, strict=False))
 
 
 def reasons(report: doc.Report) -> list[str]:

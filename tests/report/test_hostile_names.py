@@ -11,7 +11,7 @@ import pytest
 from junitparser import JUnitXml
 from pypdf import PdfReader
 
-from comparer.report.svg import to_svgs
+from comparer.report.svg import to_svg
 from tests.report.studies import compare_study
 from tests.support import HOSTILE, compare_with_hostile_names
 
@@ -119,6 +119,6 @@ def test_tasks_in_the_chart_and_the_comment():
 
 def test_reusable_charts_draw_every_line(result):
     chart = result.charts()["roc"]
-    svg = to_svgs({"roc": chart.to_dict()})["roc"]
+    svg = to_svg(chart, "roc")
     assert "constructor" in svg
     assert sum(path.count("L") > 20 for path in re.findall(' d="[^"]*"', svg)) == 6

@@ -41,8 +41,8 @@ def test_a_forked_child_saves_the_same_page(in_the_parent):
 
 @pytest.mark.parametrize("outputs", [["out.pdf"], ["out.html", "out.pdf"]])
 def test_each_chart_is_drawn_once_and_for_a_phone_only_in_html(outputs, monkeypatch):
-    names, draw = [], drawings.to_svgs
-    monkeypatch.setattr(drawings, "to_svgs", lambda specs: names.extend(specs) or draw(specs))
+    names, draw = [], drawings.start_drawing
+    monkeypatch.setattr(drawings, "start_drawing", lambda plots: names.extend(plots) or draw(plots))
     compare(*simulate(300), resamples=40, output=outputs)
     assert len(set(names)) == len(names)
     assert ("lead_phone" in names) == ("out.html" in outputs)

@@ -17,7 +17,7 @@ FIGURE = r"\d[\d,]*(?:\.\d+)?%?"
 
 @pytest.mark.parametrize("at", range(3))
 def test_each_review_recommends_the_candidate_with_the_figures_quoted(at, monkeypatch):
-    monkeypatch.setattr(drawings, "to_svgs", lambda specs: dict.fromkeys(specs, ""))
+    monkeypatch.setattr(drawings, "start_drawing", lambda plots: lambda: dict.fromkeys(plots, ""))
     file, *options = shlex.split(REVIEWS[at][0])
     assert cli.main([str(ROOT / file), *options, "-o", "out.html"]) == 0
     page = re.sub(r"(?s)<(svg|style|script).*?</\1>", "", Path("out.html").read_text())
