@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -96,8 +96,8 @@ class Result:
         return notebook_html(self.report)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the finished report, and none of the rows."""
-        return _finished, (self.report, self._settings)
+        """A pickle holds the finished report: none of the rows, nor a database's login."""
+        return _finished, (self.report, replace(self._settings, database=None))
 
 
 def _finished(report: doc.Report, settings: Settings) -> Result:

@@ -11,7 +11,8 @@ OPENING = """# Options
 
 `comparer [NAME=]FILE... [options]`, or `python -m comparer`. The same names are keys in the
 [config file](ci.md#the-config-file), which `--config FILE` names, and keywords of the
-[API](api.md). There, the files are `models`. A share may be written as `0.05` or `5%`.
+[API](api.md). There, the files are `models`. A share may be written as `0.05` or `5%`,
+but a budget needs the `%`.
 
 `make generated` writes this page.
 """

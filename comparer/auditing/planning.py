@@ -112,7 +112,7 @@ def _study(rows: Rows, runs: dict[str, list[str]], plan: Plan) -> Study:
     positive = rows.is_positive()
     cases = Cases(positive, np.arange(len(positive), dtype=np.int32), labelled=rows.labelled)
     scores = {
-        key.model: [-each if plan.sign(key.model) < 0 else each]
+        key.model: [-each if plan.settings.sign(key.model) < 0 else each]
         for key, each in rows.scores.items()
     }
     counts = len(positive), int(positive.sum())

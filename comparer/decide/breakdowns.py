@@ -1,5 +1,6 @@
 """The subsets that a slice, guard or period column makes, and what is checked in each."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -108,7 +109,8 @@ def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
     """Precision alone would pass a model that stops flagging a slice, so recall comes with it."""
     if plan.decider.source in ("curve", "priced"):
         return [plan.decider]
-    return _distinct([plan.recall, PRECISION] + [plan.decider] * (plan.decider.source != "matched"))
+    own = [] if plan.decider.source == "matched" else [plan.decider]
+    return _distinct([plan.guarded_recall, PRECISION, *own])
 
 
 def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
@@ -116,10 +118,10 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
     values = Values(overall.measurement, group.subset, resampled=False)
     found_in_use = values.cases_found(study.reference)
     cut_tells = found_in_use >= FEWEST_UNITS
-    metrics = _distinct([*metrics_at_overall_cut(plan), plan.recall])
+    metrics = _distinct([*metrics_at_overall_cut(plan), plan.guarded_recall])
     tests = {metric.key: cut_tells or metric.source in ("curve", "priced") for metric in metrics}
     # Recall can be lost wherever there is any.
-    tests[plan.recall.key] = found_in_use > 0
+    tests[plan.guarded_recall.key] = found_in_use > 0
     subsets = dict.fromkeys(tests, group.subset)
 
     has_negatives = values.support(positive=False).is_enough
@@ -153,8 +155,17 @@ def _against_all_negatives(subset: Subset) -> Subset:
     return replace(subset, rows=rows, kept_scopes=None)
 
 
-def task_metrics(plan: Plan) -> list[Metric]:
-    return _distinct([plan.decider, *plan.promises])
+def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
+    plan, study = overall.measurement.plan, overall.study
+    metrics, values = [plan.decider, *plan.promises], Values(overall.measurement, task)
+    if plan.settings.guard_margin and not plan.guard_margin(plan.decider):
+        metrics.append(plan.guarded_recall)
+    # Where a cut finds nothing, the deciding metric may be undefined, and would guard nothing.
+    if any(math.isnan(values.of(model, plan.decider).value) for model in study.runs):
+        metrics.append(RANKING)
+    for metric in _distinct(metrics):
+        for candidate in study.candidates:
+            yield make_check(plan, metric, task, candidate, "guards")
 
 
 def _distinct(metrics: list[Metric]) -> list[Metric]:

@@ -84,9 +84,10 @@ def make_check(
     role: Role,
     tests_something: bool = True,
 ) -> Check:
-    bound = plan.guard_margin(metric) if role == "guards" else None
-    margin = bound or plan.margin(metric)
-    return Check(metric, subset, candidate, role, margin, bound is not None, tests_something)
+    is_guard = role == "guards"
+    must_show = is_guard and plan.guard_margin(metric) is not None
+    margin = plan.margin(metric, is_guard)
+    return Check(metric, subset, candidate, role, margin, must_show, tests_something)
 
 
 def weigh(

@@ -26,7 +26,7 @@ def data_findings(review: Review) -> Iterator[Finding]:
     yield from _scarce_labels(review)
     if study.sampled:
         facts = {"sampled": study.sampled, "rows": study.rows, "positives": study.positives}
-        yield Finding("sampled", facts, "note")
+        yield Finding("sampled", facts)
     if review.measurement.has_curves:
         yield from _selective_labels(review)
     for look in (_odd_scores, _twins, _dropped, _overlooked):
@@ -48,11 +48,8 @@ def _scarce_labels(review: Review) -> Iterator[Finding]:
             if study.audited
             else Finding("flagged_labels_only", facts)
         )
-    if plan.flagged_labels_only:
-        rows = len(open_rows(review.measurement.only_fold))
-        yield from [
-            Finding("labels_lacking", {"rows": rows, "plan": plan, "inputs": study.origin.inputs})
-        ] * bool(rows)
+    if plan.flagged_labels_only and (rows := len(open_rows(review.measurement.only_fold))):
+        yield Finding("labels_lacking", {"rows": rows, "plan": plan, "inputs": study.origin.inputs})
     if plan.common_prevalence:
         rates = {
             m: review.measurement.only_run(m).curve.scope.as_measured().prevalence
@@ -71,10 +68,15 @@ def _odd_scores(review: Review) -> Iterator[Finding]:
         )
         return int(min(max(each.ranking.levels for each in run) for run in by_run))
 
-    is_by_fold = review.measurement.fold_overlap is not None
+    def is_below_chance(model: str) -> bool:
+        if review.study.audited:  # one heavy case can sink its estimate
+            return review.overall.interval(model, ROC_AUC).high < 0.5
+        is_by_fold = review.measurement.fold_overlap is not None
+        return bool((areas(model).mean() if is_by_fold else areas(model).min()) < 0.5 - 1e-9)
+
     tests: dict[str, Callable[[str], bool]] = {
-        "below_chance": lambda m: (areas(m).mean() if is_by_fold else areas(m).min()) < 0.5 - 1e-9,
-        "perfect_model": lambda m: areas(m).mean() > 1 - 1e-12,
+        "below_chance": is_below_chance,
+        "perfect_model": lambda m: areas(m).mean() > 1 - 1e-12 and not review.study.audited,
         "constant_score": lambda m: levels(m) == 1,
         "two_valued_score": lambda m: levels(m) == 2,
     }

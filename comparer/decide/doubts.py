@@ -8,14 +8,13 @@ from comparer.inputs.study.study import Study
 from comparer.inputs.vocabulary import CANDIDATE_WORDS, REFERENCE_WORDS, has_word
 from comparer.measure.measurement import measure
 from comparer.measure.metrics import METRICS
-from comparer.options.settings import Settings
+from comparer.options.settings import NONE, Settings
 from comparer.phrasing import decimal, outcome_word
 from comparer.progress import SILENT
 from comparer.stats.intervals import Interval, critical_value
 
 # Confidence that a reference is backwards, and that a model is better than chance.
 BEYOND_DOUBT, BEYOND_CHANCE = 0.998, 0.99
-NONE = "none"
 
 
 def likelier_reference(study: Study, settings: Settings) -> str | None:
@@ -86,11 +85,9 @@ def _check_clusters(review: Review) -> None:
         for name, alone in review.judgements.items():
             other = clustered.judgements[name]
             if (other.outcome, other.passes) != (alone.outcome, alone.passes):
-                change = (
-                    outcome_word(other.outcome)
-                    if other.outcome != alone.outcome
-                    else "refused by the gate"
-                )
+                change = f"{'passed' if other.passes else 'refused'} by the gate"
+                if other.outcome != alone.outcome:
+                    change = outcome_word(other.outcome)
                 raise ComparerError(
                     f"The column {column!r} repeats. {name!r} is {outcome_word(alone.outcome)} if "
                     f"the rows are independent, but {change} if those that share a value are "

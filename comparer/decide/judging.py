@@ -36,9 +36,9 @@ class Judgement:
 
     @property
     def failed_guards(self) -> list[Evidence]:
-        """The largest loss first."""
+        """The largest loss first, but any in cases before one in rank, which says less."""
         failed = [guard for guard in self.guards if guard.shown_worse]
-        return sorted(failed, key=lambda guard: guard.most_gain)
+        return sorted(failed, key=lambda g: (g.check.metric is breakdowns.STANDING, g.most_gain))
 
     def is_blocked_by(self, guard: Evidence) -> bool:
         return guard.shown_worse or any(guard is each for each in self.unshown_guards)
@@ -118,16 +118,13 @@ class Review:
 
     def _weigh_guards(self) -> dict[str, list[Evidence]]:
         """One family, so that more guards do not turn a tie into a loss."""
-        plan = self.plan
-        watched = [(self.overall.subset, metric) for metric in plan.guards]
-        watched += [
-            (task, metric) for task in self.tasks for metric in breakdowns.task_metrics(plan)
-        ]
         checks = [
-            make_check(plan, metric, subset, candidate, "guards")
-            for subset, metric in watched
+            make_check(self.plan, metric, self.overall.subset, candidate, "guards")
+            for metric in self.plan.guards
             for candidate in self.study.candidates
         ]
+        for task in self.tasks:
+            checks += breakdowns.task_checks(self.overall, task)
         for groups in self.guard_slices.values():
             for group in groups:
                 checks += breakdowns.slice_checks(self.overall, group, "guards")
@@ -147,9 +144,9 @@ class Review:
             deciding = replace(deciding, lacking=deciding.lacking or negatives)
         unshown_guards = self._unshown(guards)
         flags_alike = candidate in self.measurement.flags_alike
-        promises = (
-            [] if flags_alike else [self._inform(candidate, metric) for metric in plan.promises]
-        )
+        # A decider in another unit, such as a cost, is itself about the rows that are flagged.
+        promised = [each for each in plan.promises if each.unit == plan.decider.unit]
+        promises = [] if flags_alike else [self._inform(candidate, each) for each in promised]
         unshown_promises = [each for each in promises if not each.shown_within_margin]
         facts = rules.Facts(
             deciding.least_gain,

@@ -77,7 +77,7 @@ def dissent(
 
     z, p = test or (math.nan, math.nan)
     theirs = int(math.copysign(1, z)) if p < 1 - review.plan.settings.confidence else 0
-    same_metric = metric.key in ("roc_auc", "gini")
+    same_metric = metric.follows_roc_auc
     # Where ROC-AUC misses or opposes a clear outcome, page one says so in its own paragraph.
     delong_differs = not math.isnan(p) and theirs != ours and (same_metric or not ours)
     if not (standard_differs or delong_differs):

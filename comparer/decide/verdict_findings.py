@@ -33,11 +33,13 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
     if review.featured.deciding.lacking:
         yield Finding("too_few_cases")
     yield from _unjudged_guards(review)
+    yield from _left_out_of_the_mean(review)
     if has_cuts:
         yield from _awkward_cuts(review)
     yield from _undefined_resamples(review)
     yield from _time_matters(review)
     yield from _few_cases_carry_the_gain(review)
+    yield from _less_value(review)
     if not review.plan.point.is_named:
         yield Finding("no_operating_point", level="note")
     if len(review.judgements) > 1:
@@ -53,7 +55,7 @@ def _new_threshold(review: Review) -> Iterator[Finding]:
     own = (matched or run.cut).on_all_rows
     if featured.outcome == "worse" or not own.depth:
         return
-    sign = plan.sign(featured.candidate)
+    sign = plan.settings.sign(featured.candidate)
     facts = {
         "model": featured.candidate,
         "reference": reference,
@@ -71,7 +73,7 @@ def _new_threshold(review: Review) -> Iterator[Finding]:
             yield Finding(NEW_THRESHOLD, facts | tried | {"is_stated": True})
         return
     if in_use.cut.depth:
-        theirs = plan.sign(reference) * printed_threshold(in_use.cut)
+        theirs = plan.settings.sign(reference) * printed_threshold(in_use.cut)
         depth = np.array([own.ranking.depth_of(sign * theirs)])
         alerts = float(alerts_within(own.counts.scope, own.ranking, depth)[0])
         if not 1 / TOLERATED_DRIFT <= alerts / own.alerts_in_whole <= TOLERATED_DRIFT:
@@ -89,6 +91,16 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
     for column, by_name in judged.items():
         if unjudged := [name for name, is_judged in by_name.items() if not is_judged]:
             yield Finding("guard_not_judged", {"column": column, "values": unjudged})
+
+
+def _left_out_of_the_mean(review: Review) -> Iterator[Finding]:
+    places = []
+    for part in review.overall.left_out(review.plan.decider):
+        task = review.study.tasks[part.fold.task]
+        fold = task.folds[part.fold.fold].name if len(task.folds) > 1 else ""
+        places.append(", ".join(filter(None, [task.name, fold and f"fold {fold}"])))
+    if 0 < len(places) < len(review.overall.parts):
+        yield Finding("left_out_of_mean", {"places": places, "plan": review.plan})
 
 
 def _awkward_cuts(review: Review) -> Iterator[Finding]:
@@ -153,3 +165,11 @@ def _few_cases_carry_the_gain(review: Review) -> Iterator[Finding]:
         cases = int(np.argmax(2 * largest > gains.sum())) + 1
         share = float(largest[cases - 1] / gains.sum())
         yield Finding("few_cases_carry_gain", {"model": model, "cases": cases, "share": share})
+
+
+def _less_value(review: Review) -> Iterator[Finding]:
+    """A guard's range is wider than the one on page one, and may hold zero where that does not."""
+    model = review.featured.candidate
+    value = review.differences[model].get("value_found")
+    if review.recommended == model and value and value.shown_worse:
+        yield Finding("less_value", {"model": model})

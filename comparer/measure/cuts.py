@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -30,6 +31,8 @@ class Cut:
     """The threshold, on the ranking's scale, if it was not found on the data."""
     positions: Floats | None = None
     """The depth in each lane, if it is found again in each."""
+
+    is_priced_out_of_fold: ClassVar[bool] = False
 
     @property
     def threshold(self) -> float:
@@ -68,7 +71,10 @@ class Cut:
         return self.counts
 
     def counts_within(self, scope: Scope, rows: Ints) -> Counts:
-        return read_counts(scope, self.shares[rows], self.counts.terms)
+        shares = self.shares[rows]
+        counts = read_counts(scope, shares, self.counts.terms)
+        # Where it flags nothing, a row that it did flag would weigh as its others do.
+        return counts if shares.any() else replace(counts, unseen_flagged=self.counts.unseen)
 
     def priced_within(self, scope: Scope, rows: Ints) -> Counts:
         return self.counts_within(scope, rows)
@@ -79,6 +85,8 @@ class CheapestCut(Cut):
     """Its costs come from rows that had no say in it, and its counts vary as its choice would."""
 
     cheapest: Cheapest
+
+    is_priced_out_of_fold = True
 
     @classmethod
     def of(cls, scope: Scope, ranking: Ranking, cheapest: Cheapest, terms: Terms) -> "CheapestCut":

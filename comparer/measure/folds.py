@@ -1,10 +1,11 @@
 """Sweeps every run of every model down one fold."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import Floats
+from comparer.arrays import Bools, Floats
 from comparer.inputs.study.study import Cases
 from comparer.measure.cuts import Cut, cut_at, workload_target
 from comparer.measure.metrics import Source
@@ -15,6 +16,7 @@ from comparer.phrasing import significant
 from comparer.stats.ranking import Ranking
 
 WORKLOAD_STEPS = 30
+FAR_HEAVIER = 3
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,19 @@ class SweptFold:
     scope: Scope
     runs: dict[str, list[SweptRun]]
     workloads: list[float]
+
+    @cached_property
+    def flagged_by_any(self) -> Bools:
+        flagged = np.zeros(len(self.cases.positive), bool)
+        for runs in self.runs.values():
+            for run in runs:
+                flagged |= run.cut.shares > 0
+        return flagged
+
+    @property
+    def is_thin_below_cuts(self) -> bool:
+        flagged = min(run.cut.counts.unseen.positive for runs in self.runs.values() for run in runs)
+        return self.scope.unseen.positive > FAR_HEAVIER * flagged
 
 
 def sweep_runs(

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from comparer.arrays import in_threads
+from comparer.arrays import Floats, in_threads
 from comparer.errors import ComparerError
 from comparer.inputs.study.study import Fold, Study, Task
 from comparer.measure import arms, scarce_labels
@@ -114,20 +114,27 @@ class Measurement:
     def disagreement(self, model: str) -> Disagreement:
         if model not in self._gaps:
             found = []
-            for new, old in self._pairs(model, self.study.reference, runs=1):
-                sample = new.curve.scope.sample
-                moves = new.ranking.shares_above(sample)
-                moves -= old.ranking.shares_above(sample)
+            for fold in self.folds:
+                moves = _mean_places(fold, model)
+                moves -= _mean_places(fold, self.study.reference)
                 np.abs(moves, out=moves)
                 found.append(Disagreement(float(moves.max()), float(moves.mean())))
             self._gaps[model] = max(found, key=lambda each: each.largest)
         return self._gaps[model]
 
-    def _pairs(
-        self, model: str, other: str, runs: int | None = None
-    ) -> Iterable[tuple[SweptRun, SweptRun]]:
+    def _pairs(self, model: str, other: str) -> Iterable[tuple[SweptRun, SweptRun]]:
         for fold in self.folds:
-            yield from zip(fold.runs[model][:runs], fold.runs[other], strict=False)
+            yield from zip(fold.runs[model], fold.runs[other], strict=False)
+
+
+def _mean_places(fold: SweptFold, model: str) -> Floats:
+    """The share of the list above each row, averaged over the runs as the metrics are."""
+    first, *others = fold.runs[model]
+    places = first.ranking.shares_above(fold.scope.sample)
+    for run in others:
+        places += run.ranking.shares_above(fold.scope.sample)
+    places /= 1 + len(others)
+    return places
 
 
 def measure(
@@ -181,6 +188,8 @@ def measure(
         if given[0].cases.labelled is not None and not plan.point.needs_labels:
             runs = _with_cuts_from_all_rows(runs, study, plan, ranked)
         swept.append(SweptFold(task_at, fold_at, fold.cases, scope, runs, workloads))
+    if not (study.sampled or plan.flagged_labels_only):
+        plan = replace(plan, is_thin_below_cuts=any(fold.is_thin_below_cuts for fold in swept))
     return Measurement(study, plan, swept, weight_scale)
 
 
@@ -196,7 +205,7 @@ def _with_cuts_from_all_rows(
     cuts = scarce_labels.cuts_on_all_rows(fold, of_all_rows, study.reference, plan)
     if study.alerts_only:
         scarce_labels.check_lists_reach(cuts, plan)
-    return scarce_labels.with_known_cuts(runs, cuts, fold.cases.labelled if study.audited else None)
+    return scarce_labels.with_known_cuts(runs, cuts, fold.cases if study.audited else None)
 
 
 def _sweep_arms(

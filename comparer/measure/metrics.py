@@ -17,9 +17,9 @@ from comparer.stats import sampling
 from comparer.stats.intervals import Resampled
 
 # The curve; the operating point's cut; the cut that matches the reference's recall; the cut as
-# its costs are judged; a cut whose threshold is a probability; one whose cases have values; and
-# one below which rows have no labels.
-Source = Literal["curve", "cut", "matched", "priced", "risk", "valued", "known"]
+# its costs are judged; a cut whose threshold is a probability; one whose cases have values; one
+# below which rows have no labels; and the cut among the rows that any model flags.
+Source = Literal["curve", "cut", "matched", "priced", "risk", "valued", "known", "flagged"]
 SHARE = "share"
 
 
@@ -56,6 +56,10 @@ class Metric:
     def follows_ranks(self) -> bool:
         """Whether models that order the rows alike have the same value, whatever their scales."""
         return self.source in ("curve", "matched")
+
+    @property
+    def follows_roc_auc(self) -> bool:
+        return self.function in (_roc_auc, _gini)
 
     def measure(self, reading: Reading) -> Resampled:
         jumps = isinstance(reading, Counts) and reading.jumps
@@ -213,7 +217,7 @@ METRICS = {
         ),
         Metric(
             "standing",
-            "standing against all negatives",
+            "rank of true cases in the whole list",
             "curve",
             _roc_auc,
             can_decide=False,
@@ -245,6 +249,15 @@ METRICS = {
             recall,
             needs_negatives=False,
             can_decide=False,
+        ),
+        Metric(
+            "flagged_cases_found",
+            "recall of the true cases that any model flags",
+            "flagged",
+            recall,
+            needs_negatives=False,
+            can_decide=False,
+            in_guards_only=True,
         ),
         Metric(
             "recall",

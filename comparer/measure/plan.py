@@ -23,6 +23,8 @@ class Plan:
     """Whether rows below the cuts lack labels, so that most metrics cannot be known."""
     common_prevalence: float | None = None
     """The one that arms of a trial are compared at, if theirs differ."""
+    is_thin_below_cuts: bool = False
+    """Whether a row there stands for so many that one case more or less would swamp recall."""
 
     @property
     def prevalence(self) -> float | None:
@@ -43,6 +45,11 @@ class Plan:
         """Or what stands in for it."""
         return METRICS["known_cases_found" if self.flagged_labels_only else "recall"]
 
+    @property
+    def guarded_recall(self) -> Metric:
+        """Only flagged cases can differ, so their recall has the same sign, and is no smaller."""
+        return METRICS["flagged_cases_found"] if self.is_thin_below_cuts else self.recall
+
     def offers(self, source: Source) -> bool:
         if source in AMOUNT_OPTIONS:
             return self.point.is_named and bool(getattr(self.settings, AMOUNT_OPTIONS[source]))
@@ -58,7 +65,9 @@ class Plan:
         point = self.point
         if study.alerts_only and not point.is_named:
             scores = {model: run[run > -np.inf] for model, (run,) in study.folds[0].scores.items()}
-            lowest = {model: self.sign(model) * float(own.min()) for model, own in scores.items()}
+            lowest = {
+                model: self.settings.sign(model) * float(own.min()) for model, own in scores.items()
+            }
             point = ListedAlerts(lowest, self.settings.lower_is_positive)
         plan = replace(self, point=point, flagged_labels_only=True)
         if point.needs_labels or (self.settings.decide_on and not plan.supports(self.decider)):
@@ -81,25 +90,33 @@ class Plan:
 
     @property
     def promises(self) -> list[Metric]:
-        return [self.recall if key == "recall" else METRICS[key] for key in self.point.promises]
+        keys = self.point.promises
+        return [self.guarded_recall if key == "recall" else METRICS[key] for key in keys]
 
     @property
     def guards(self) -> list[Metric]:
         """Those on all the rows. Slices and tasks add their own."""
-        by_default = () if self.settings.decide_on else self.point.guards
-        return [*(METRICS[key] for key in by_default), *self.promises]
+        by_default = [*(METRICS[key] for key in self.point.guards), *self._amounts_at_stake]
+        return self.promises if self.settings.decide_on else [*by_default, *self.promises]
 
-    def margin(self, metric: Metric) -> float:
+    @property
+    def _amounts_at_stake(self) -> list[Metric]:
+        """More cases may be less money. A margin has no meaning on the scale of a cost."""
+        keys = ["value_found"] if self.settings.value else []
+        if self.settings.column("cost") and not self.settings.margin:
+            keys.append("expected_cost")
+        others = set(keys) - {self.decider.key, *self.point.cannot_decide}
+        return [METRICS[key] for key in keys if key in others]
+
+    def margin(self, metric: Metric, is_guard: bool = False) -> float:
         """The largest loss that is acceptable."""
+        if is_guard and (bound := self.guard_margin(metric)):
+            return bound
         return (self.settings.margin or 0.0) if metric.unit == self.decider.unit else 0.0
 
     def guard_margin(self, metric: Metric) -> float | None:
         """The loss that a guard must be shown to stay within."""
         return self.settings.guard_margin if metric.unit == SHARE else None
-
-    def sign(self, model: str) -> int:
-        """Turns a ranking's scores back into the model's own."""
-        return -1 if model in self.settings.lower_is_positive else 1
 
 
 def make_plan(settings: Settings, point: OperatingPoint | None = None) -> Plan:

@@ -1,4 +1,4 @@
-"""The kinds of operating point. No code outside these types asks which is in use."""
+"""The kinds of operating point. Later stages ask these, and never which option was given."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -7,7 +7,7 @@ import numpy as np
 
 from comparer.arrays import Bools, Floats, Ints, ratio
 from comparer.errors import ComparerError
-from comparer.inputs.study.study import Fold, Groups
+from comparer.inputs.study.study import Cases, Fold, Groups
 from comparer.measure.cuts import Cut
 from comparer.measure.folds import SweptFold, SweptRun, sweep_runs
 from comparer.measure.metrics import SHARE, Metric
@@ -87,23 +87,25 @@ def check_lists_reach(cuts: dict[str, Cut], plan: Plan) -> None:
 
 
 def with_known_cuts(
-    runs: dict[str, list[SweptRun]], cuts: dict[str, Cut], audited: Bools | None
+    runs: dict[str, list[SweptRun]], cuts: dict[str, Cut], audit: Cases | None
 ) -> dict[str, list[SweptRun]]:
-    """`audited` marks the rows that the runs were swept on, if they are not all."""
+    """With an `audit`, the runs were swept on its labelled rows alone."""
+    audited = audit.labelled if audit else None
     rows = slice(None) if audited is None else audited
     in_common = np.minimum.reduce([cut.shares.astype(np.float64) for cut in cuts.values()])
     known = {}
     for model, (run,) in runs.items():
         cut, scope = cuts[model], run.curve.scope
         counts = read_counts(scope, cut.shares[rows], cut.counts.terms)
-        if audited is not None:
-            counts = _calibrated(counts, [in_common, cut.shares - in_common], audited)
+        if audit and audited is not None and audit.weights is not None:
+            cells = [in_common, cut.shares - in_common]
+            counts = _calibrated(counts, cells, audited, is_sure=audit.weights[audited] == 1)
         own = KnownCut(run.ranking, counts, cut.depth, made_on_all=cut, own_shares=cut.shares[rows])
         known[model] = [replace(run, cut=own)]
     return known
 
 
-def _calibrated(counts: Counts, cells: list[Floats], audited: Bools) -> Counts:
+def _calibrated(counts: Counts, cells: list[Floats], audited: Bools, is_sure: Bools) -> Counts:
     """How many rows each cell holds is known, so only its share of true cases is estimated.
 
     What all the models flag is one cell, and so cancels in their differences.
@@ -111,7 +113,8 @@ def _calibrated(counts: Counts, cells: list[Floats], audited: Bools) -> Counts:
     overall = ratio(counts.tp, counts.tp + counts.fp)
     tp = np.zeros(len(counts.tp))
     for shares in filter(np.any, cells):
-        own = read_counts(counts.scope, shares[audited], counts.terms)
+        standing_for = _filling(shares.sum(), shares[audited], is_sure, counts.scope.sample)
+        own = read_counts(counts.scope, standing_for, counts.terms)
         precision = ratio(own.tp, own.tp + own.fp)
         fallback = overall if np.isnan(precision[0]) else precision[0]
         tp += shares.sum() * np.where(np.isnan(precision), fallback, precision)
@@ -122,26 +125,39 @@ def _calibrated(counts: Counts, cells: list[Floats], audited: Bools) -> Counts:
     return replace(counts, tp=tp * size, fp=fp * size)
 
 
+def _filling(rows: float, shares: Floats, is_sure: Bools, sample: Sample) -> Floats:
+    """The shares, scaled so that the sampled rows stand for just those that are not sure ones."""
+    weights = sample.weights_at(slice(None))
+    if not (sampled := float((shares * weights)[~is_sure].sum())):
+        return shares
+    rest = rows - float(shares[is_sure].sum())
+    return np.asarray(shares * np.where(is_sure, 1 / weights, rest / sampled))
+
+
 def open_rows(fold: SweptFold) -> Ints:
     """Those that any model flags, and that have no label."""
     if fold.cases.labelled is None:
         return np.zeros(0, np.int32)
-    flagged = np.logical_or.reduce([run.cut.shares > 0 for (run,) in fold.runs.values()])
-    return np.flatnonzero(flagged & ~fold.cases.labelled)
+    return np.flatnonzero(fold.flagged_by_any & ~fold.cases.labelled)
 
 
 def extreme_labellings(
-    fold: SweptFold, new: str, old: str | None, metric: Metric
+    fold: SweptFold, within: Ints | None, new: str, old: str | None, metric: Metric
 ) -> list[SweptFold]:
-    """With the open rows labelled all against `new`, and all in its favour."""
+    """With the open rows labelled all against `new`, and all in its favour, within some rows."""
     rows = open_rows(fold)
 
     def weight_in(model: str) -> Floats:
-        cut = fold.runs[model][0].cut
-        return cut.shares[rows] / ((cut.counts.alerts or 1) if metric.is_per_alert else 1.0)
+        shares = fold.runs[model][0].cut.shares
+        alerts = float((shares if within is None else shares[within]).sum())
+        return shares[rows] / ((alerts or 1) if metric.is_per_alert else 1.0)
 
-    helps_new = weight_in(new) > (weight_in(old) if old else 0)
-    return [_with_cases(fold, rows[cases]) for cases in (~helps_new, helps_new)]
+    lead = weight_in(new) - (weight_in(old) if old else 0)
+    labellings = [lead <= 0, lead > 0]
+    if old and not metric.is_per_alert and (lead == 0).any():
+        # Cases that favour neither model add to the known ones, and so shrink a loss or a gain.
+        labellings += [lead < 0, lead >= 0]
+    return [_with_cases(fold, rows[cases]) for cases in labellings]
 
 
 def _with_cases(fold: SweptFold, rows: Ints) -> SweptFold:

@@ -64,6 +64,8 @@ class Part:
 
     def bearing_on(self, metric: Metric, positive: bool) -> Sample:
         """The rows that the metric rests on, each weighing what it counts for there."""
+        if metric.source == "flagged":
+            return self.fold.scope.sample.take(self._flagged_rows)
         sample = self.sample
         if metric.source != "curve" and sample.weights is not None:
             cuts = [run.cut for runs in self.fold.runs.values() for run in runs]
@@ -89,6 +91,16 @@ class Part:
             return scope.at_prevalence(whole.prevalence)
         return scope.as_measured() if self.subset.classes == "as measured" else scope
 
+    @cached_property
+    def _flagged_rows(self) -> Ints:
+        flagged = self.fold.flagged_by_any
+        return np.flatnonzero(flagged) if self.rows is None else self.rows[flagged[self.rows]]
+
+    @cached_property
+    def _flagged_scope(self) -> Scope:
+        whole = self.fold.scope if self.resampled else self.fold.scope.unresampled
+        return whole.within(whole.sample.take(self._flagged_rows))
+
     def measure(self, metric: Metric) -> dict[str, list[Resampled]]:
         """By model, for each run."""
         return {
@@ -99,6 +111,8 @@ class Part:
     def readings(self, model: str, source: Source) -> list[Reading]:
         """One for each run."""
         runs = self.fold.runs[model]
+        if source == "flagged":
+            return [run.cut.counts_within(self._flagged_scope, self._flagged_rows) for run in runs]
         if self.rows is None:
             return [run.reading(source) for run in runs]
         for at, run in enumerate(runs):

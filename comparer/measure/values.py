@@ -96,9 +96,10 @@ class Values:
         fold = self.parts[0].fold
         if not len(scarce_labels.open_rows(fold)):
             return []
+        rows = self.subset.rows[fold]
         return [
-            Values(self.measurement, replace(self.subset, rows={each: self.subset.rows[fold]}))
-            for each in scarce_labels.extreme_labellings(fold, new, old, metric)
+            Values(self.measurement, replace(self.subset, rows={each: rows}))
+            for each in scarce_labels.extreme_labellings(fold, rows, new, old, metric)
         ]
 
     def _prior(self, new: str, old: str, metric: Metric, design: Design) -> Prior | None:
@@ -121,6 +122,11 @@ class Values:
         )
         return Inference(settings.confidence, settings.seed, design)
 
+    def inference_within_periods(self, metric: Metric) -> Inference:
+        """Where variation between periods is what is looked for, and so is no part of chance."""
+        inference = self.inference(metric)
+        return replace(inference, design=replace(inference.design, periods=0))
+
     def lacking(self, metric: Metric) -> Support | None:
         """The class that has too little evidence for a verdict on this metric, if one has."""
         return next((each for each in self._supports_of(metric) if not each.is_enough), None)
@@ -133,7 +139,9 @@ class Values:
                 self._bearing_on(part, metric, positive) if metric else part.sample
                 for part in self.parts
             ]
-            arms = [[each] for each in samples] if self.study.unpaired and samples else [samples]
+            arms = [samples]
+            if self.study.unpaired:  # one of them may have no row here
+                arms = [samples[at : at + 1] for at in range(len(self.study.runs))]
             found = [support(arm, positive, self.study.clustered) for arm in arms]
             self._supports[key] = min(found, key=lambda each: (each.is_enough, each.effective))
         return self._supports[key]
@@ -198,9 +206,16 @@ class Values:
         classes = [True] * metric.needs_positives + [False] * metric.needs_negatives
         return [self.support(positive, metric) for positive in classes]
 
+    def left_out(self, metric: Metric) -> list[Part]:
+        """Those that a mean cannot be over, because the reference has no value there."""
+        if len(self.parts) == 1 or self.study.unpaired:
+            return []
+        reference = self.study.reference
+        return [part for part in self.parts if not _has_value(part.measure(metric)[reference])]
+
     def _measure(self, metric: Metric) -> dict[str, Resampled]:
-        undefined = Resampled(np.full(1 + self.settings.resamples, np.nan), 1, 1).within(0, 1)
-        found = dict.fromkeys(self.study.runs, undefined)
+        lanes = np.full(self.measurement.folds[0].scope.bootstrap.lanes, np.nan)
+        found = dict.fromkeys(self.study.runs, Resampled(lanes, 1, 1).within(0, 1))
         if not self.measurement.plan.supports(metric):
             return found
         grid = [(part, part.measure(metric)) for part in self.parts]
@@ -208,14 +223,17 @@ class Values:
             return found | {
                 model: mean_of_runs(runs) for _, own in grid for model, runs in own.items()
             }
-        # Models are averaged over the same parts: those where the metric is defined for all.
-        defined = [
-            (part, own)
-            for part, own in grid
-            if not any(math.isnan(run.value) for runs in own.values() for run in runs)
-        ]
-        for model in found if defined else ():
-            found[model] = mean_of_parts(
-                [(part, own[model]) for part, own in defined], self.repeats_of_a_row
-            )
+        # Models are averaged over the same parts. In the verdict, a candidate must not gain by
+        # having no value in those where it does badly.
+        decides = metric is self.measurement.plan.decider and self.subset.column is None
+        needed = [self.study.reference] if decides else self.study.runs
+        kept = [(part, own) for part, own in grid if all(_has_value(own[m]) for m in needed)]
+        for model in found if kept else ():
+            if all(_has_value(own[model]) for _, own in kept):
+                parts = [(part, own[model]) for part, own in kept]
+                found[model] = mean_of_parts(parts, self.repeats_of_a_row)
         return found
+
+
+def _has_value(runs: list[Resampled]) -> bool:
+    return not any(math.isnan(run.value) for run in runs)

@@ -111,7 +111,7 @@ class Settings:
     fetch: int | None = _option(
         INPUT,
         "N",
-        "The most rows to fetch from a database. A larger table is sampled.",
+        "The most rows to fetch from a database, from 10,000. A larger table is sampled.",
         read.whole_number(10_000, limits.ROWS),
     )
 
@@ -280,6 +280,10 @@ class Settings:
         name: str | None = getattr(self, option)
         return None if name is None or (option in TAKE_NONE and name.casefold() == NONE) else name
 
+    def sign(self, model: str) -> int:
+        """Turns the model's own scores into ones where higher means positive, and back."""
+        return -1 if model in self.lower_is_positive else 1
+
     @property
     def may_lack_some_labels(self) -> bool:
         """Whether a case can have a label in one task and none in another."""
@@ -313,7 +317,8 @@ def read_options(given: Mapping[str, Any], where: str = "") -> dict[str, Any]:
         except ValueError as expected:
             spelled = name if where or name == "models" else flag(name)
             got = value[0] if isinstance(value, list) and len(value) == 1 else value
-            shown = "" if name == "database" else f"; got {got!r}"  # it may hold a password
+            may_hold_a_password = name == "database" or "://" in repr(got)
+            shown = "" if may_hold_a_password else f"; got {got!r}"
             raise ComparerError(f"{where}{spelled} takes {expected}{shown}.") from None
     return values
 

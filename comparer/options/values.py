@@ -17,6 +17,7 @@ from comparer.phrasing import exact
 
 _T = TypeVar("_T")
 NUMBER = re.compile(r"[-+\s]*([\d.,:_]+(e[-+]?\d+)?|inf|nan)?[%\s]*", re.IGNORECASE)
+_OTHER_URL = re.compile(r"\b(?!(s3|gs|gcs)://)[a-z][a-z0-9+]+://|://.*\?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ def text(value: Any) -> str:
 def path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
         raise ValueError("a path")
+    if _OTHER_URL.search(str(value)):
+        raise ValueError(
+            "a path, or an s3:// or gs:// URL without options. Credentials, the region and the "
+            "endpoint come from the environment. A database's URL goes in --database"
+        )
     return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's version raises on ~nobody)
 
 

@@ -24,7 +24,7 @@ def probability_models(review: Review) -> dict[str, Ranking]:
     return {
         model: ranking
         for model, ranking in rankings.items()
-        if review.plan.sign(model) > 0 and ranking.is_probability
+        if review.plan.settings.sign(model) > 0 and ranking.is_probability
     }
 
 

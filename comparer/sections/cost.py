@@ -4,7 +4,6 @@ import numpy as np
 
 from comparer.decide.judging import Review
 from comparer.document import types as doc
-from comparer.measure.cuts import CheapestCut
 from comparer.measure.scope import MISS_COST
 from comparer.sections.calibration import probability_models
 from comparer.sections.net_benefit import RISKS, decision_curve, highest_risk, net_benefits
@@ -24,9 +23,7 @@ def cost(review: Review) -> doc.Cost | None:
         miss * rate,
         break_even,
         _decision_curve(review, break_even),
-        out_of_fold=isinstance(
-            review.measurement.only_run(review.study.reference).cut, CheapestCut
-        ),
+        out_of_fold=review.measurement.only_run(review.study.reference).cut.is_priced_out_of_fold,
     )
 
 

@@ -1,7 +1,5 @@
 """For a lender: gains by decile, the swap set, migration between deciles, and score stability."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from comparer.arrays import Floats, Ints
@@ -32,7 +30,7 @@ def credit(review: Review) -> doc.Credit:
         _gains(review, rankings, inference) if has_deciles else None,
         _swaps(review, inference) if review.plan.point.is_named else None,
         _migration(review, rankings) if has_deciles else None,
-        _stability(review, rankings, inference),
+        _stability(review, rankings),
     )
 
 
@@ -118,9 +116,7 @@ def _migration(review: Review, rankings: dict[str, Ranking]) -> doc.Migration:
     return doc.Migration("", moves)
 
 
-def _stability(
-    review: Review, rankings: dict[str, Ranking], inference: Inference
-) -> doc.Stability | None:
+def _stability(review: Review, rankings: dict[str, Ranking]) -> doc.Stability | None:
     fold, column = review.measurement.only_fold, review.plan.settings.period or ""
     periods = {
         group.subset.value or "": rows
@@ -130,8 +126,7 @@ def _stability(
     }
     if len(periods) < 2:
         return None
-    # Variation between periods is what is looked for here, and so is no part of chance.
-    inference = replace(inference, design=replace(inference.design, periods=0))
+    inference = review.overall.inference_within_periods(METRICS["roc_auc"])
     indices = {
         model: [
             doc.Estimate(*ends(inference.interval(each)))

@@ -24,7 +24,7 @@ def distributions(review: Review) -> doc.Distributions:
 
 def _distribution(review: Review, model: str) -> doc.Distribution:
     scope = review.measurement.only_fold.scope.unresampled
-    ranking, sign = review.measurement.only_run(model).ranking, review.plan.sign(model)
+    ranking, sign = review.measurement.only_run(model).ranking, review.plan.settings.sign(model)
     rows = len(ranking.order)
     drawn = np.array([ranking.depth_of(LARGEST_DRAWN), ranking.depth_of(-LARGEST_DRAWN) - 1])
     high, low = ranking.score_at(drawn.clip(0, rows - 1)).clip(-LARGEST_DRAWN, LARGEST_DRAWN)

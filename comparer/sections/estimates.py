@@ -138,7 +138,7 @@ def _cell_and_rest(cell: Interval, rows: float) -> tuple[doc.Estimate, doc.Estim
 def threshold(cut: Cut | None, model: str, plan: Plan) -> doc.Threshold | None:
     if cut is None or math.isnan(cut.threshold):
         return None
-    cut, sign = cut.on_all_rows, plan.sign(model)
+    cut, sign = cut.on_all_rows, plan.settings.sign(model)
     value = sign * printed_threshold(cut)
     low = high = tied = take = None
     if cut.positions is not None and len(cut.positions) > 1:

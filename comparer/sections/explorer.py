@@ -56,7 +56,7 @@ def _stops(review: Review, model: str, workloads: list[float]) -> doc.Stops:
     reached = scope.sweep(ranking, [workload_target(scope, rows) for rows in workloads]).reached
     tie_ends = np.flatnonzero(ranking.ends_tie) + 1
     depths = tie_ends[np.searchsorted(tie_ends, depths_reached(scope, ranking, reached))]
-    sign, to_rows = review.plan.sign(model), scope.to_population
+    sign, to_rows = review.plan.settings.sign(model), scope.to_population
     thresholds = [shortest_threshold(ranking, int(depth)) for depth in depths]
     # A model's own workload has one threshold everywhere, though others flag the same rows.
     cut = review.measurement.only_run(model).cut

@@ -41,7 +41,8 @@ def data(values: Values, rows: int, positives: int) -> doc.Data:
         negative_units=units[2],
         dropped=study.dropped if values.subset.task is None else [],
         clustered=study.clustered,
-        weighted=weighted,
+        weighted=bool(plan.settings.weight) if study.sampled else weighted,
+        audited=study.audited,
         labelled=None if labelled is None else int(labelled.sum()),
         unpaired=study.unpaired,
         value=total_value(values),
@@ -65,7 +66,7 @@ def model(values: Values, name: str) -> doc.Model:
     has_cuts = plan.point.is_named and bool(values.parts)
     described = doc.Model(
         name=name,
-        lower_is_positive=plan.sign(name) < 0,
+        lower_is_positive=plan.settings.sign(name) < 0,
         threshold=None,
         rounded_threshold=None,
         matching_threshold=None,
@@ -75,7 +76,7 @@ def model(values: Values, name: str) -> doc.Model:
     if has_cuts and len(parts := values.parts_of(name)) == len(study.runs[name]) == 1:
         (run,) = parts[0].fold.runs[name]
         matched = None if plan.flagged_labels_only or study.audited else run.matched
-        exact = plan.sign(name) * run.cut.threshold
+        exact = plan.settings.sign(name) * run.cut.threshold
         described = replace(
             described,
             threshold=None if math.isnan(exact) else estimates.score(exact),
@@ -89,7 +90,7 @@ def model(values: Values, name: str) -> doc.Model:
 
 
 def _runs(values: Values, name: str) -> list[doc.Run]:
-    if max(map(len, values.study.runs.values())) == 1:
+    if not values.study.has_runs:
         return []
     return [
         doc.Run(run, estimates.point_metrics(values, name, at), _own_threshold(values, name, at))
@@ -113,7 +114,7 @@ def _own_threshold(values: Values, name: str, run: int) -> doc.Score | None:
     if len(values.parts) > 1 or not plan.point.is_named:
         return None
     printed = printed_threshold(values.parts[0].fold.runs[name][run].cut)
-    return None if math.isnan(printed) else estimates.score(plan.sign(name) * printed)
+    return None if math.isnan(printed) else estimates.score(plan.settings.sign(name) * printed)
 
 
 def tasks(review: Review) -> list[doc.Task]:

@@ -92,12 +92,8 @@ def _prevalence_shifts(review: Review, groups: list[Group]) -> list[bool]:
     """Whether each period's is far from the overall one, and beyond chance."""
     if not review.measurement.has_curves:
         return [False] * len(groups)
-    whole, inference = (
-        review.measurement.only_fold.scope.as_measured(),
-        review.overall.inference(ROC_AUC),
-    )
-    # Variation between periods is what is looked for here, and so is no part of chance.
-    inference = replace(inference, design=replace(inference.design, periods=0))
+    whole = review.measurement.only_fold.scope.as_measured()
+    inference = review.overall.inference_within_periods(ROC_AUC)
     widening = widening_for_many(len(groups), inference.confidence)
 
     def rate(scope: Scope) -> Resampled:

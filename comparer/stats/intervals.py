@@ -1,12 +1,12 @@
 """Intervals from resamples: percentiles, with an allowance for a case that the sample lacks.
 
-docs/method.md gives the reasons, and the simulation that chose the constants.
+docs/method.md gives the reasons, and docs/error-rates.md measures the result.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from scipy import special
@@ -99,11 +99,12 @@ def spanning(one: Interval, other: Interval) -> Interval:
     return replace(one, low=low, high=high, p_value=max(one.p_value, other.p_value), other_seeds=())
 
 
-def between_extremes(one: Interval, other: Interval) -> Interval:
-    if one.value == other.value:
-        return spanning(one, other)
-    extremes = tuple(sorted((one, other), key=lambda each: each.value))
-    return Interval(math.nan, min(one.low, other.low), max(one.high, other.high), extremes=extremes)
+def between_extremes(*each: Interval) -> Interval:
+    lowest, *_, highest = sorted(each, key=lambda one: one.value)
+    whole = reduce(spanning, each)
+    if lowest.value == highest.value:
+        return whole
+    return Interval(math.nan, whole.low, whole.high, extremes=(lowest, highest))
 
 
 @dataclass(frozen=True)

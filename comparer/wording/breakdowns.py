@@ -14,9 +14,7 @@ from comparer.wording.labels import short_label
 def _tolerance(keys: Sequence[str], plan: Plan, is_guard: bool = False) -> str:
     """Completes "worse", where a margin applies to any of these metrics."""
     metrics = [METRICS[key] for key in keys]
-    margins = {(is_guard and plan.guard_margin(each)) or plan.margin(each) for each in metrics} - {
-        0
-    }
+    margins = set(filter(None, (plan.margin(each, is_guard) for each in metrics)))
     if not margins:
         return ""
     return (

@@ -11,19 +11,21 @@ def experiment(review: Review, comparison: doc.Comparison) -> str | None:
     sentences = [*_runs(review), *_folds(review), *_tasks(comparison)]
     if sentences and review.plan.point.has_threshold and not review.plan.point.promises:
         owners = {
-            "run": max(map(len, review.study.runs.values())) > 1,
+            "run": review.study.has_runs,
             "fold": review.measurement.fold_overlap is not None,
             "task": bool(comparison.tasks),
         }
         owner = " and ".join(noun for noun, applies in owners.items() if applies)
-        sentences.append(f"Each {owner} has a threshold of its own, and the mean has none.")
+        is_divided = owners["fold"] or owners["task"]
+        budget = "the whole budget and " if is_divided and review.plan.point.counts_rows else ""
+        sentences.append(f"Each {owner} has {budget}a threshold of its own, and the mean has none.")
     return " ".join(sentences)
 
 
 def _runs(review: Review) -> list[str]:
     study, featured = review.study, review.featured
     pair = featured.candidate, study.reference
-    if max(map(len, study.runs.values())) == 1:
+    if not study.has_runs:
         return []
     spans = []
     for model in pair:

@@ -46,10 +46,12 @@ def _selective_labels(model: str, cliff: float | None) -> str:
 def _labels_lacking(rows: int, plan: Plan, inputs: list[doc.Input]) -> str:
     command = command_line(inputs, plan.settings, "audit", "--size", str(rows), "-o", "sheet.csv")
     how = quoted(command) if command else quoted("comparer.audit")
-    return (
-        f"Labels are needed for {counted(rows, 'flagged row')}. To draw a sheet of rows to "
-        f"label, run {how}."
+    needed = (
+        f"Labels are needed for {counted(rows, 'flagged row')}. To draw a sheet of rows to label"
     )
+    if plan.settings.database:
+        return f"{needed}, export the scores, and run {quoted('comparer audit')} on the files."
+    return f"{needed}, run {how}."
 
 
 def _arms_differ(prevalences: dict[str, float], common: float) -> str:
@@ -162,8 +164,9 @@ SENTENCES: dict[str, Callable[..., str]] = {
     ),
     "rows_dropped": _rows_dropped,
     "possible_cluster": lambda column, distinct: (
-        f"{quoted(column)} repeats: {distinct:,} values in all. If rows that share one are alike, "
-        "the ranges here are too narrow, though the outcome is the same. Pass it as --cluster."
+        f"{quoted(column)} repeats: {distinct:,} values in the rows read. If rows that share one "
+        "are alike, the ranges here are too narrow, though the outcome is the same. Pass it as "
+        "--cluster."
     ),
     "possible_weight": lambda column: (
         f"{quoted(column)} looks like a sampling weight, but is unused. Pass it as --weight."
@@ -176,6 +179,10 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"{'All' if share >= 1 else percent(round(share, 2))} of the gain in value of "
         f"{quoted(model)} comes from "
         f"{counted(cases, 'large case')}. The next such case may go the other way."
+    ),
+    "less_value": lambda model: (
+        f"{quoted(model)} finds less value, which does not decide here, and no guard on it is "
+        "shown to fail. If the value is what counts, pass --decide-on value."
     ),
     "folds_pooled": lambda column: (
         f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
@@ -192,6 +199,10 @@ SENTENCES: dict[str, Callable[..., str]] = {
     "tasks_left_out": lambda tasks: (
         f"With fewer than two rows of a class, {names(tasks)} cannot be measured, and the mean "
         "is over the other tasks."
+    ),
+    "left_out_of_mean": lambda places, plan: (
+        f"The mean leaves out {names(places)}: the reference has no {label(plan.decider, plan)} "
+        "there, as when it finds nothing."
     ),
     "sampled": lambda sampled, rows, positives: (
         f"{sampled.engine} counted all {count(rows)} rows, and {count(sampled.fetched)} were "

@@ -92,9 +92,8 @@ def _in_each_arm(review: Review, new: _Side, old: _Side) -> str:
     pair = review.featured.candidate, review.study.reference
     ours, theirs = (review.measurement.only_run(model).curve.scope.population for model in pair)
     same_share = ", the same share of each" * (review.plan.point.terms.holds == "alerts")
-    restated = f"At a prevalence of {percent(review.plan.prevalence)}, " * bool(
-        review.plan.prevalence
-    )
+    prevalence = review.plan.prevalence
+    restated = f"At a prevalence of {percent(prevalence)}, " if prevalence else ""
     opening = (
         f"Each model had rows of its own. {restated}{new.name} raises "
         f"{counted(new.alerts, 'alert')} in "
@@ -118,9 +117,12 @@ def _illustration(review: Review, workload: doc.Workload, new: str, old: str) ->
 def _counts(review: Review, new: _Side, old: _Side, gain: doc.Estimate, money: str) -> str:
     """Opens with whatever is the same for both models. Money comes before cases."""
     point, scope = review.plan.point, review.measurement.only_fold.scope
+    # Ties and weights make fractions, which may not add up once rounded.
+    adds_up = round(new.found) - round(old.found) == round(gain.value or 0)
+    about = "" if adds_up or abs(gain.value or 0) < 10 else "about "
     finds = (
         f"{money}{new.name} finds {counted(new.found, 'true case')} and {old.name} finds "
-        f"{count(old.found)}: {_gain(gain, review.plan.settings.confidence)}."
+        f"{count(old.found)}: {about}{_gain(gain, review.plan.settings.confidence)}."
     )
     each_own = (
         f"{money}{new.name} raises {counted(new.alerts, 'alert')} and finds "

@@ -18,7 +18,9 @@ HEADLINES: dict[doc.Outcome, str] = {
     "non_inferior": (
         "keep {old}{threshold}, unless {new} has other merits. It is no worse, within the margin."
     ),
-    "equivalent": "keep {old}{threshold}, unless {new} has other merits. The two are equivalent.",
+    "equivalent": (
+        "keep {old}{threshold}, unless {new} has other merits. The two are equivalent{within}."
+    ),
     "inconclusive": (
         "keep {old} for now{threshold}. This data cannot tell whether {new} is {open_question}."
     ),
@@ -34,7 +36,7 @@ MEANINGS: dict[doc.Outcome, str] = {
 CAUSES: dict[Cause, str] = {
     "other metric": "it tests ROC-AUC, which does not decide here",
     "too few": "there are too few cases to rely on that",
-    "margin": "the difference is too small to matter",
+    "margin": "it lies within the margin",
     "repeats": "our range also holds the variation from one training to the next",
     "periods": "our range also holds the variation from period to period",
     "candidates": "our range is widened to hold for all candidates at once",
@@ -51,6 +53,7 @@ def headline(review: Review, recommended: doc.Model, is_new_threshold: bool) -> 
         new=quoted(featured.candidate),
         threshold=_deployment(review, recommended, is_new_threshold),
         guard=next((watched(guard, plan) for guard in featured.failed_guards), ""),
+        within="" if featured.facts.ranks_alike else ", within the margin",
         open_question="safe to use" if only_guards_are_open else "better",
     )
 
@@ -76,7 +79,7 @@ def scope(review: Review) -> str:
     study = review.study
     if review.measurement.fold_overlap is not None:
         return "It judges the ways of training, across folds, and no single fitted model."
-    if max(map(len, study.runs.values())) > 1:
+    if study.has_runs:
         return "It judges the ways of training, across runs, and no single fitted model."
     return (
         "It judges these fitted models, not how they were trained: for that, give several runs "
@@ -134,15 +137,15 @@ def _why_undefined(plan: Plan) -> str:
 
 
 def _averaged(review: Review) -> str:
-    study = review.study
-    tasks, folds = (
-        len({fold.task for fold in review.overall.subset.rows}),
-        len(study.tasks[0].folds),
-    )
-    over = [counted(tasks, "task")] * (len(study.tasks) > 1) + [counted(folds, "fold")] * (
-        review.measurement.fold_overlap is not None
-    )
-    over += ["the runs"] * (max(map(len, study.runs.values())) > 1)
+    study, overall, over = review.study, review.overall, []
+    left_out = overall.left_out(review.plan.decider)
+    folds = [part.fold for part in overall.parts if not any(part is each for each in left_out)]
+    if len(study.tasks) > 1:
+        over.append(counted(len({fold.task for fold in folds}), "task"))
+    if review.measurement.fold_overlap is not None:
+        over.append(counted(len({fold.fold for fold in folds}), "fold"))
+    if study.has_runs:
+        over.append("the runs")
     return f", averaged over {listed(over)}" if over else ""
 
 
@@ -152,6 +155,8 @@ def _meaning(review: Review, judgement: Judgement) -> list[str]:
         return [MEANINGS[own].format(margin=exact(deciding.check.margin))]
     if deciding.lacking:
         sentences = [f"No verdict is given, because {too_little(deciding.lacking, review)}."]
+        if review.study.audited:
+            sentences.append("An audit says little beyond the question that it was drawn for.")
     else:
         sentences = [
             f"Anything from a loss of {decimal(-deciding.least_gain)} to a gain of "
@@ -218,8 +223,8 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
 
     if failed := judgement.failed_guards:
         return (
-            f"It {'also ' * (judgement.outcome == 'worse')}fails the guard on "
-            f"{watched(failed[0], plan)} ({with_range(failed[0])}){others(failed)}."
+            f"{quoted(judgement.candidate)} {'also ' * (judgement.outcome == 'worse')}fails the "
+            f"guard on {watched(failed[0], plan)} ({with_range(failed[0])}){others(failed)}."
         )
     if judgement.outcome == "worse":
         return None
@@ -275,5 +280,6 @@ def dissent(found: Dissent) -> str:
         low, high = map(signed, found.standard)
         opinions.append(f"a plain bootstrap range ({low} to {high})")
     subject = listed(opinions)
+    claim = "that there is a difference" if found.cause == "margin" else "otherwise"
     verb = "say" if len(opinions) > 1 else "says"
-    return f"{subject[0].upper()}{subject[1:]} {verb} otherwise, but {CAUSES[found.cause]}."
+    return f"{subject[0].upper()}{subject[1:]} {verb} {claim}, but {CAUSES[found.cause]}."

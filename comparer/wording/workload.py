@@ -73,7 +73,7 @@ def roc_auc_dissent(review: Review, comparison: doc.Comparison) -> str | None:
     """ROC-AUC ties, or points the other way, where the top of the list does not."""
     gaps = review.differences[comparison.featured]
     area = gaps["roc_auc"]
-    follows_area = comparison.rule.metric in ("roc_auc", "gini")
+    follows_area = review.plan.decider.follows_roc_auc
     at_the_top = 0 if follows_area else _shown_sign(review.featured.deciding)
     at_the_top = at_the_top or _shown_sign(gaps["average_precision"])
     if not at_the_top or at_the_top == _shown_sign(area):

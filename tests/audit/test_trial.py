@@ -20,7 +20,7 @@ from tests.audit.example import (
     write_scores,
 )
 from tests.inputs.example import study, study_in_memory
-from tests.support import candidate, numbers, refusal
+from tests.support import candidate, guards, numbers, refusal
 
 IS_OLD = np.random.default_rng(2).random(ROWS) < 0.6
 ARMS = {"old": IS_OLD, "new": ~IS_OLD}
@@ -100,3 +100,12 @@ def test_rows_that_both_models_scored_are_no_arms():
     pd.DataFrame({"label": LABELS, **SCORES}).to_csv("wide.csv", index=False)
     assert "--model-column" in refusal("wide.csv", unpaired=True)
     assert "by model" in refusal(LABELS, SCORES, using=compare, unpaired=True)
+
+
+def test_a_period_or_a_group_that_one_arm_lacks_is_not_judged():
+    week = np.where(IS_OLD & (np.arange(ROWS) < 1500), "a", np.resize(list("bcd"), ROWS))
+    columns = {"period": by_arm(week), "guard": by_arm(week)}
+    result = compare(by_arm(LABELS), OWN_SCORES, unpaired=True, budget="10%", **columns, **QUICK)
+    judged = {each.label: each.judged for each in result.report.sections.periods.periods}
+    assert judged == {"a": False, "b": True, "c": True, "d": True}
+    assert guards(result)["guard=a: recall"].message == "Not judged: too few cases."

@@ -37,4 +37,4 @@ def test_opinions_that_agree_get_no_sentence(gain):
 def test_a_significant_difference_within_the_margin_is_explained():
     found = candidate(compare(*simulate(old=1.5, new=1.9), decide_on="roc_auc", margin=0.2))
     assert found.outcome == "equivalent"
-    assert "too small to matter" in found.dissent
+    assert "there is a difference, but it lies within the margin" in found.dissent

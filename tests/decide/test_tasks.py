@@ -61,3 +61,41 @@ def test_under_a_guard_margin_a_task_with_too_few_cases_blocks():
     result = result_of(study_of_folds(tasks), guard_margin=0.5, require="not-worse")
     assert [task.comparisons[0].blocks for task in result.verdict.tasks] == [False, True]
     assert not result.passed
+
+
+def three_tasks(rows=2000):
+    parts = [simulate(rows, 0.15, at) for at in range(3)]
+    labels = np.concatenate([labels for labels, _ in parts])
+    scores = {name: np.concatenate([own[name] for _, own in parts]) for name in ("old", "new")}
+    return labels, scores, np.repeat(list("abc"), rows)
+
+
+def test_a_task_where_the_reference_finds_nothing_is_named_and_still_guarded():
+    labels, scores, task = three_tasks()
+    scores["old"][task == "a"] -= 9
+    scores["new"][task == "a"] = np.random.default_rng(0).normal(2, 1, 2000)
+    result = compare(labels, scores, task=task, id="none", threshold=2, resamples=200)
+    assert result.outcomes == {"new": "mixed"}
+    assert "ROC-AUC for the task `a`" in result.verdict.headline
+    assert "averaged over 2 tasks" in page_one(result)
+    assert "leaves out `a`" in findings(result)["left_out_of_mean"].message
+
+
+def test_a_candidate_cannot_win_by_flagging_nothing_in_some_folds():
+    labels, scores, fold = three_tasks()
+    scores["new"][fold == "a"] -= 9
+    options = {"threshold": 2, "decide_on": "precision", "require": "not-worse"}
+    result = compare(labels, scores, fold=fold, resamples=200, **options)
+    assert "is undefined: a model has nothing to flag" in page_one(result)
+    assert not result.passed
+
+
+def test_page_one_says_that_each_task_has_the_whole_budget():
+    result = result_of(labels_of([2.1] * 2), budget=100, resamples=40)
+    assert "Each task has the whole budget" in page_one(result)
+
+
+@pytest.mark.parametrize(("bound", "passes"), [(0.001, False), (0.9, True)])
+def test_a_guard_margin_holds_tasks_that_are_judged_on_their_cost(bound, passes):
+    options = {"cost": "1:5", "guard_margin": bound, "require": "better"}
+    assert result_of(labels_of([3, 3, 1.5]), resamples=200, **options).passed == passes

@@ -98,3 +98,41 @@ def test_the_cheapest_threshold_counts_each_miss_at_its_own_cost():
 def test_an_amount_given_as_a_weight_is_questioned():
     result = compare(*simulate(800), weight={"amount": AMOUNTS}, resamples=40)
     assert "--value" in findings(result)["weight_like_money"].message
+
+
+def cheap_finds(rows):
+    """The candidate finds more cases, but not the large ones."""
+    labels, scores = simulate(rows, 0.1, old=1.5, new=2.6)
+    is_large = np.arange(rows) % 4 == 0
+    scores["new"] -= 2.6 * labels * is_large
+    return labels, scores, np.where(is_large, 1000.0, 10.0)
+
+
+@pytest.mark.parametrize(
+    "point", [{"threshold": 2}, {"at_recall": 0.4}, {"budget": 800, "cost": True}]
+)
+def test_more_cases_for_less_money_is_no_win(point):
+    labels, scores, amounts = cheap_finds(10_000)
+    money = {"cost": (1, amounts)} if "cost" in point else {"value": amounts}
+    result = compare(labels, scores, resamples=200, **point | money)
+    assert result.outcomes == {"new": "mixed"}
+    assert [g.metric for g in candidate(result).guards if g.blocks] in (
+        ["value_found"],
+        ["expected_cost"],
+    )
+
+
+def test_a_win_on_a_named_metric_says_that_it_finds_less_value():
+    labels, scores, amounts = cheap_finds(10_000)
+    result = compare(
+        labels, scores, budget=800, value=amounts, decide_on="precision", resamples=200
+    )
+    assert result.recommended == "new"
+    assert "less value" in findings(result)["less_value"].message
+
+
+def test_a_margin_on_the_cost_can_be_met_at_stated_thresholds():
+    labels, scores = simulate(20_000)
+    scores["new"] = scores["old"] + np.random.default_rng(1).normal(0, 0.01, 20_000)
+    options = {"threshold": 2, "cost": "1:5", "decide_on": "cost", "margin": 0.02}
+    assert compare(labels, scores, resamples=200, **options).outcomes == {"new": "equivalent"}

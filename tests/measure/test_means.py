@@ -6,7 +6,7 @@ from scipy.special import softmax
 from sklearn import metrics as sk
 
 from comparer import compare
-from tests.support import as_runs, metrics, simulate, simulate_runs
+from tests.support import as_runs, metrics, review_of, simulate, simulate_runs, study_of
 
 AREAS = {"roc_auc": sk.roc_auc_score, "average_precision": sk.average_precision_score}
 
@@ -84,3 +84,15 @@ def test_folds_are_ranked_apart():
     result = compare(labels, scores, fold=fold, resamples=40)
     assert metrics(result, "new").roc_auc.value == pytest.approx(np.mean(areas))
     assert np.mean(areas) > 0.9
+
+
+def test_the_order_of_runs_changes_no_interval():
+    labels, scores = simulate_runs(3, 3)
+    scores["new"][0, np.argmax(np.where(labels, -9, scores["new"][0]))] = -9
+    gaps = [
+        review_of(study_of(labels, scores | {"new": runs}), decide_on="roc_auc", resamples=200)
+        .judgements["new"]
+        .deciding.interval
+        for runs in (scores["new"], scores["new"][::-1])
+    ]
+    assert (gaps[0].low, gaps[0].high) == pytest.approx((gaps[1].low, gaps[1].high))

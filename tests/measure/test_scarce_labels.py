@@ -1,6 +1,7 @@
 """Scores for all rows, and labels for some."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from comparer import compare
 from tests.support import (
     candidate,
     findings,
+    guards,
     page_one,
     refusal,
     result_of,
@@ -97,3 +99,23 @@ def test_an_audit_keeps_exact_cuts_and_estimates_the_cases():
         assert precision.value == pytest.approx(found / 200)
         assert precision.low < LABELS[top].mean() < precision.high
         assert (SCORES[model.name] >= model.rounded_threshold.value).sum() == 200
+
+
+@pytest.mark.parametrize("key", ["precision", "known_cases_found"])
+def test_a_slices_range_holds_that_of_every_labelling(key):
+    # The reference flags more rows of this slice, so a case that both flag favours the candidate.
+    rng = np.random.default_rng(0)
+    in_slice = ~TOP["new"] | TOP["old"] | (rng.random(6000) < 0.3)
+    is_open = EITHER & (rng.random(6000) < 0.3)
+    group = {"part": np.where(in_slice, "in", "out")}
+
+    def gap(labels):
+        known = np.where(EITHER, labels, np.nan)
+        result = compare(known, SCORES, budget=200, guard=group, resamples=100)
+        return guards(result)[f"part=in: {key}"].difference
+
+    ours = gap(np.where(is_open, np.nan, LABELS))
+    kinds = [TOP["old"] & TOP["new"], ~TOP["old"], ~TOP["new"]]
+    for are_cases in product([0, 1], repeat=3):
+        filled = gap(np.where(is_open, np.select(kinds, are_cases), LABELS))
+        assert ours.low - 0.01 <= filled.low < filled.high <= ours.high + 0.01

@@ -95,6 +95,8 @@ class Data:
     """Whether each model had rows of its own."""
     value: float | None = None
     """What all the true cases are worth."""
+    audited: bool = False
+    """Whether the labels are an audit's. Slices and periods then count its rows."""
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def take_census(
         for model, name in frame.scores.items()
     }
     for model, name in frame.scores.items():
-        sign = -1 if model in settings.lower_is_positive else 1
+        sign = settings.sign(model)
         _check_range(pilot.columns[model], sign * np.append(pilot.scores[model], ranges[model]))
         if settings.missing != "drop" and (count := found.rows[found[f"lacks_{name}"]].sum()):
             raise pilot.columns[model].error(f"no score ({count:,} in all). {DROP_HINT}")

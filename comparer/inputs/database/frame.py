@@ -54,7 +54,7 @@ def make_frame(
     scores, described, origins = {}, {}, {}
     for at, (model, column) in enumerate(pilot.columns.items()):
         values, scores[model] = _numbers(joined, column), f"score_{at}"
-        columns[scores[model]] = -values if model in settings.lower_is_positive else values
+        columns[scores[model]] = -values if settings.sign(model) < 0 else values
     for at, (role, holders) in enumerate(shared.items()):
         name = described[role] = "weight" if role.option == "weight" else f"described_{at}"
         column = origins[name] = next(iter(holders.values()))

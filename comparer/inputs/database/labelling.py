@@ -37,11 +37,10 @@ def read_labels(
     settings: Settings,
 ) -> Labelling:
     tables, columns = joined.tables, list(labels.values())
-    clashes = [
-        (role.option, first, other)
-        for role, (first, *others) in ((role, list(own.values())) for role, own in shared.items())
-        for other in others
-    ]
+    clashes = []
+    for role, holders in shared.items():
+        first, *others = holders.values()
+        clashes += [(role.option, first, other) for other in others]
     keys = {f"in_{at}": joined.is_in(table) for at, table in enumerate(tables)}
     keys |= {f"label_{at}": joined.values(column) for at, column in enumerate(columns)}
     keys |= {f"key_{at}": as_key(joined.values(column)) for at, column in enumerate(columns)}

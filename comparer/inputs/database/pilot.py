@@ -83,7 +83,7 @@ def take_pilot(
     _check_same_label(assembly, labels)
 
     scores = {
-        key.model: np.asarray(-each if key.model in settings.lower_is_positive else each, float)
+        key.model: np.asarray(settings.sign(key.model) * each, float)
         for key, each in rows.scores.items()
     }
     classes = rows.labels[ONLY_LABEL]

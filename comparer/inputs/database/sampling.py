@@ -121,7 +121,7 @@ def _as_rows(
     for model, name in frame.scores.items():
         own = as_stored(pilot.columns[model], fetched[name].to_numpy())
         key = ScoreKey(model, pilot.runs[model][0], ONLY_LABEL)
-        scores[key] = -own if model in settings.lower_is_positive else own
+        scores[key] = settings.sign(model) * own
     rows = Rows({ONLY_LABEL: fetched["label"].to_numpy().astype(np.int8)}, scores)
 
     def column(name: str) -> Column:

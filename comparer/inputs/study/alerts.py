@@ -55,7 +55,7 @@ def check_operating_point(listings: list[Listing], settings: Settings) -> None:
         if each.threshold is None or len(levels := np.unique(each.scores)) <= SCORES_AT_THE_END:
             continue
         if levels[0] - each.threshold > levels[SCORES_AT_THE_END] - levels[0]:
-            sign = -1 if each.model in settings.lower_is_positive else 1
+            sign = settings.sign(each.model)
             raise ComparerError(
                 f"The alerts of {each.model!r} end at {exact(sign * levels[0])}, well short of "
                 f"--threshold {exact(sign * each.threshold)}, so rows that it flags seem to be "

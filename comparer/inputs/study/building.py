@@ -30,7 +30,7 @@ def build_study(
     """Uses up `rows`."""
     reference = settings.reference or next(iter(runs))
     for key in rows.scores:
-        if key.model in settings.lower_is_positive:
+        if settings.sign(key.model) < 0:
             rows.scores[key] = -rows.scores[key]
     task_names, fold_names = _name_divisions(rows)
     if rows.weights is not None and not rows.weights.all():

@@ -47,15 +47,11 @@ def check_described(shared: Mapping[Role, Holders], paired: Pairing, kept: Bools
             )
 
 
-def sign_of(model: str, settings: Settings) -> int:
-    return -1 if model in settings.lower_is_positive else 1
-
-
 def listings(rows: Rows, runs: Runs, paired: Pairing, settings: Settings) -> list[Listing]:
     label, found = next(iter(rows.labels)), []
     thresholds = settings.threshold or {}
     for model, own in runs.items():
-        sign, threshold = sign_of(model, settings), thresholds.get(model, thresholds.get(""))
+        sign, threshold = settings.sign(model), thresholds.get(model, thresholds.get(""))
         for name, run in own.items():
             listed = paired.has(run.part.sheet)
             scores = sign * rows.scores[ScoreKey(model, name, label)][listed]
@@ -69,7 +65,7 @@ def are_labels_top_heavy(rows: Rows, settings: Settings) -> bool:
     unlabelled = rows.never_labelled()
     if unlabelled.mean() < FEWEST_UNLABELLED / 2 or _weights_undo_it(rows, unlabelled, settings):
         return False
-    each_run = [sign_of(key.model, settings) * each for key, each in rows.scores.items()]
+    each_run = [settings.sign(key.model) * each for key, each in rows.scores.items()]
     return labels_favour_the_top(each_run, ~unlabelled)
 
 

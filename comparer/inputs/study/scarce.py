@@ -44,7 +44,7 @@ class ScarceAssembly(Assembly):
         rows.alerts_only = True
         for key, scores in rows.scores.items():
             unlisted = ~paired.has(runs[key.model][key.run].part.sheet)
-            scores[unlisted] = -np.inf * gaps.sign_of(key.model, settings)
+            scores[unlisted] = -np.inf * settings.sign(key.model)
         return self._keep_scored(rows, paired)
 
     def _check_all_scored(self, rows: Rows, paired: Pairing) -> None:

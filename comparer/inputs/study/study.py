@@ -129,6 +129,10 @@ class Study:
         return [fold for task in self.tasks for fold in task.folds]
 
     @property
+    def has_runs(self) -> bool:
+        return any(len(runs) > 1 for runs in self.runs.values())
+
+    @property
     def is_one_ranking(self) -> bool:
         """Whether each model is one list of scores, and so has one curve and one threshold."""
-        return len(self.folds) == 1 and all(len(runs) == 1 for runs in self.runs.values())
+        return len(self.folds) == 1 and not self.has_runs

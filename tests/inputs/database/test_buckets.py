@@ -81,3 +81,12 @@ def test_a_login_in_a_path_is_refused_and_not_repeated(url, monkeypatch):
     message = refusal(url)
     assert "Credentials, the region and the endpoint come from the environment" in message
     assert "hun" not in message
+
+
+@pytest.mark.parametrize(
+    "url", ["duckdb://me:hunter@s.duckdb", "old=postgres://db?password=hunter"]
+)
+def test_a_databases_url_given_for_a_file_is_not_repeated(url):
+    message = refusal([url, "new.csv"])
+    assert "--database" in message
+    assert "hunter" not in message

@@ -1,5 +1,6 @@
 """Reaching a database, and what is done and shown on the way."""
 
+import pickle
 import shlex
 from pathlib import Path
 
@@ -144,6 +145,13 @@ def test_no_secret_reaches_a_report_or_an_error(monkeypatch, capsys):
         code, printed = run()
         assert (code, printed.count("\n")) == (2, 1)
         assert "password ***@*** and token *** were refused. Check" in printed
+
+
+def test_a_pickle_holds_no_login():
+    with duckdb.connect("scores.duckdb") as connection:
+        store(connection, "scores", SMALL)
+    result = compare_files("scores", database="duckdb://scores.duckdb?password=hunter", **QUICK)
+    assert b"hunter" not in pickle.dumps(result)
 
 
 def test_wrong_places_are_named_and_nothing_is_created():

@@ -24,7 +24,7 @@ def test_codes_are_equal_exactly_where_compound_ids_are(files):
     assert len(set(ids)) == len(set(codes)) == len(set(zip(ids, codes, strict=True)))
 
 
-DIGITS = st.text("07", min_size=1, max_size=2) | st.sampled_from(["9" * 18, "9" * 19, "-0", "٧"])
+DIGITS = st.text("07", min_size=1, max_size=2) | st.sampled_from(["9" * 18, "9" * 19, "-0", "²"])
 
 
 @given(st.lists(st.lists(DIGITS, min_size=1, max_size=4), min_size=1, max_size=3))
