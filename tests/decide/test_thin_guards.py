@@ -48,8 +48,12 @@ def test_an_audit_shows_recall_that_is_lost_at_the_stated_thresholds():
     assert guards(audited(SCORES, 0, point, **point))["flagged_cases_found"].shown_worse
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_estimate_is_below_the_cases_that_are_known(seed):
-    known = LABELS[SCORES["old"] >= np.sort(SCORES["old"])[-BUDGET]].sum()
-    result = audited(SCORES, seed, budget=3 * BUDGET)
-    assert result.verdict.models[0].confusion.tp.value >= known - 1e-6
+def test_a_heavy_row_does_not_outweigh_the_cases_that_are_known():
+    place = np.argsort(np.argsort(-SCORES["old"]))
+    known = place < BUDGET
+    # One negative within the budget stands for the next 2,000 rows.
+    weights = known + 2000.0 * (place == np.min(place[~known & (LABELS == 0)]))
+    weights += 136 * ((place >= 2800) & (place % 136 == 0))
+    labels = np.where(weights > 0, LABELS, np.nan)
+    result = compare(labels, SCORES, audit_weight=weights, budget=BUDGET + 50, resamples=40)
+    assert result.verdict.models[0].confusion.tp.value >= LABELS[known].sum() - 1e-6

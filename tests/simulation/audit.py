@@ -9,15 +9,17 @@ from scipy.special import expit, logit
 from scipy.stats import norm
 
 from comparer.auditing.design import draw_audit
+from comparer.inputs.study.study import Groups
 from comparer.measure.metrics import METRICS
 from comparer.measure.plan import make_plan
 from comparer.options.config import make_settings
 from tests.simulation.cells import Cell, Part, Target, paragraphs, rates_table, table
 from tests.simulation.judging import METRIC_NAMES, is_better, review
 from tests.simulation.normal_scores import noises
-from tests.support import study_of
+from tests.support import study_of, with_cases
 
 ROWS, PREVALENCE, BUDGET, LIFT, BLIND_TO = 200_000, 0.01, 2000, 2.0, 0.15
+GROUPS = 5
 OPTIONS = {"precision": {"budget": BUDGET}, "average_precision": {}}
 TIMES_FEWER = {"precision": 50, "average_precision": 10}
 ABOUT = f"""
@@ -39,6 +41,13 @@ promised width within a third of the one obtained. `timid` halves both models' l
 their mean near the prevalence. These models suit the promise, which assumes just such a prevalence
 and separation where the scores tell it none, and its scale for average precision was fitted
 to them.
+"""
+ABOUT_GUARDS = f"""
+### Guards under an audit
+
+The audit has 1,000 labels for precision, and each of {GROUPS} equal groups is a guard. A tie may
+be `mixed` in at most 5. A `ruined` candidate is far better overall but flags nothing in one group,
+and may be `better` in at most 5.
 """
 
 
@@ -63,7 +72,7 @@ class Scenario:
         """How far it lifts the cases that it sees, and the share that it does not see."""
         if self.kind == "blind spot":
             return lift_that_ties(self.metric), BLIND_TO
-        return LIFT + 0.3 * (self.kind == "better"), 0
+        return LIFT + {"better": 0.3, "ruined": 1}.get(self.kind, 0), 0
 
 
 @cache
@@ -98,20 +107,18 @@ def population(scenario, rng):
     return labels, {"old": expit(old), "new": expit(new)}
 
 
-def with_labels(labels, scores, labelled, weights=None):
-    study = study_of(labels & labelled, scores, weights)
-    (task,), (fold,) = study.tasks, study.folds
-    fold = replace(fold, cases=replace(fold.cases, labelled=labelled))
-    return replace(study, tasks=[replace(task, folds=[fold])], audited=weights is not None)
+def with_labels(labels, scores, labelled, weights=None, **columns):
+    study = with_cases(study_of(labels & labelled, scores, weights), labelled=labelled, **columns)
+    return replace(study, audited=weights is not None)
 
 
-def audited(scenario, labels, scores, rng):
+def audited(scenario, labels, scores, rng, **columns):
     """The review, and the width that was promised."""
     options, labelled, weights = OPTIONS[scenario.metric], np.zeros(ROWS, bool), np.ones(ROWS)
     plan = make_plan(make_settings({"seed": int(rng.integers(2**31)), **options}))
     drawn = draw_audit(with_labels(labels, scores, labelled), plan, scenario.labels)
     labelled[drawn.rows], weights[drawn.rows] = True, drawn.weights
-    reviewed = review(rng, with_labels(labels, scores, labelled, weights), **options)
+    reviewed = review(rng, with_labels(labels, scores, labelled, weights, **columns), **options)
     return reviewed, 2 * drawn.forecast.half_width
 
 
@@ -130,6 +137,15 @@ def errors(scenario, rng):
         recall = reviewed.overall.difference("new", "old", METRICS["recall"])
         observed["covers recall"] = recall.low <= truth <= recall.high
     return observed
+
+
+def guarded(scenario, rng):
+    (labels, scores), group = population(scenario, rng), rng.integers(GROUPS, size=ROWS)
+    if scenario.kind == "ruined":
+        scores["new"] *= group > 0
+    guards = {"group": Groups(group, list(map(str, range(GROUPS))))}
+    outcome = audited(scenario, labels, scores, rng, guards=guards)[0].featured.outcome
+    return {"better": outcome == "better", "mixed": outcome == "mixed"}
 
 
 def widths(scenario, rng):
@@ -163,6 +179,11 @@ ERRORS = [
     for metric in OPTIONS
     for each in (Scenario(metric, *rest) for rest in [*PLAIN, *AWKWARD, (1000, 0.7, "better")])
 ]
+GUARDED = [
+    Cell(f"Guards: {each.name}", partial(guarded, each), 200, [Target(wrong, most=0.05)], True)
+    for kind, wrong in (("", "mixed"), ("ruined", "better"))
+    for each in (Scenario("precision", 1000, correlation, kind) for correlation in (0.7, 0.95))
+]
 NARROW = [Target("over uniform", most=1), Target("promised", least=2 / 3, most=4 / 3)]
 SIZED = [Scenario(metric, *rest) for metric in OPTIONS for rest in [*PLAIN, AWKWARD[0], TIMID]]
 WIDTHS = [Cell(f"Width: {each.name}", partial(widths, each), 30, NARROW) for each in SIZED]
@@ -189,7 +210,13 @@ def write(measured):
         rates_table("Audit", [measured[cell.name] for cell in ERRORS], rates),
         ABOUT_WIDTHS,
         table(["Audit", "Width", "Times fewer labels", "Promised over obtained"], rows),
+        ABOUT_GUARDS,
+        rates_table(
+            "Audit",
+            [measured[cell.name] for cell in GUARDED],
+            {"better": "`better`", "mixed": "`mixed`"},
+        ),
     )
 
 
-PART = Part("Audits", 145, ERRORS + WIDTHS, write)
+PART = Part("Audits", 145, ERRORS + WIDTHS + GUARDED, write)
