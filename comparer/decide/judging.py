@@ -2,9 +2,12 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
+from comparer.arrays import in_threads
 from comparer.decide import breakdowns, rules
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
@@ -14,6 +17,8 @@ from comparer.measure import subsets
 from comparer.measure.measurement import Measurement
 from comparer.measure.metrics import Metric
 from comparer.measure.values import Values
+
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,10 @@ class Review:
         self.widening = self._widening_against(self.study.reference)
         guards = self._weigh_guards()
         self.judgements = {name: self._judge(name, guards[name]) for name in self.study.candidates}
+
+    def for_each_model(self, work: Callable[[str], _Found]) -> dict[str, _Found]:
+        """In threads, for work on the data alone: a single lane cannot be shared out."""
+        return dict(zip(self.study.runs, in_threads(work, self.study.runs), strict=True))
 
     @cached_property
     def by_merit(self) -> list[str]:

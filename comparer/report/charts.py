@@ -95,6 +95,7 @@ _CONFIG: Any = {
         "domainColor": GUIDE,
         "tickColor": GUIDE,
         "labelSeparation": 6,
+        "labelLimit": 0,  # measuring labels against a limit takes a fifth of the drawing
     },
     "axisX": {"grid": False, "titlePadding": 8, "labelFlush": False},
     "axisY": {

@@ -15,7 +15,7 @@ POINTS_PER_SPACING = 50
 
 
 def curves(review: Review) -> doc.Curves:
-    drawn = {model: _curve(review, model) for model in review.study.runs}
+    drawn = review.for_each_model(lambda model: _curve(review, model))
     return doc.Curves("", list(review.plan.settings.fpr), drawn)
 
 

@@ -17,9 +17,7 @@ LARGEST_DRAWN = 1e30
 
 
 def distributions(review: Review) -> doc.Distributions:
-    return doc.Distributions(
-        "", {model: _distribution(review, model) for model in review.study.runs}
-    )
+    return doc.Distributions("", review.for_each_model(lambda model: _distribution(review, model)))
 
 
 def _distribution(review: Review, model: str) -> doc.Distribution:

@@ -46,7 +46,7 @@ def explorer(review: Review) -> doc.Explorer:
         workloads,
         workloads.index(start),
         [workloads.index(rows) for rows in nearby],
-        {model: _stops(review, model, workloads) for model in review.study.runs},
+        review.for_each_model(lambda model: _stops(review, model, workloads)),
     )
 
 

@@ -173,7 +173,7 @@ def text_sheet(
 
 def without_empty_rows(table: Arrow) -> Arrow:
     empty = None
-    for column in table.columns:
+    for column in sorted(table.columns, key=lambda each: each.nbytes):  # one usually settles it
         blank = pc.or_(pc.equal(pc.binary_length(column), 0), pc.utf8_is_space(column))
         empty = blank if empty is None else pc.and_(empty, blank)
         if not pc.any(empty).as_py():

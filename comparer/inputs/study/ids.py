@@ -33,10 +33,10 @@ def id_codes(ids: Ids) -> list[Ints]:
             if are_integers(ids):
                 return [np.asarray(each.to_numpy()) for each in values]
             joined = _dense([each.to_numpy().astype(np.int64) for each in values])
+        elif len(ids.columns[0]) == 1 and all(in_threads(_spells_integers, values)):
+            return in_threads(lambda text: text.cast(pa.int64()).to_numpy(), values)
         else:
             texts = in_threads(lambda pair: _id_text(*pair, ids), zip(values, columns, strict=True))
-            if len(ids.columns[0]) == 1 and all(map(_spells_integers, texts)):
-                return in_threads(lambda text: text.cast(pa.int64()).to_numpy(), texts)
             joined = _numbered([chunk for text in texts for chunk in text.chunks if len(chunk)])
         if combined:
             earlier = _dense(combined)
@@ -47,6 +47,8 @@ def id_codes(ids: Ids) -> list[Ints]:
 
 def _spells_integers(text: Arrow) -> bool:
     """Each in the one way that keeps 7 and 007 apart. Integers are paired much sooner."""
+    if text.type not in (pa.string(), pa.large_string()) or text.null_count:
+        return False
     if not pc.all(pc.ascii_is_decimal(text)).as_py():
         return False
     lengths = pc.binary_length(text)
