@@ -68,15 +68,13 @@ def _serve() -> None:
 
     gc.disable()  # importing makes many objects, and no garbage
     from comparer.report.pens import INK, ZERO
-    from comparer.report.plots import HALF, Axis, Plot, Upright
+    from comparer.report.plots import HALF, Axis, Plot
     from comparer.report.svg import to_svgs
 
     # Enough of a chart to make the engine load its code and its fonts.
-    warm_up = Plot(HALF, HALF, Axis("x", 1, 300, "log"), Axis("y", 0, 300))
-    warm_up.line(ZERO, range(1, 300), range(1, 300))
-    warm_up.band(INK, [1], [(0, 1)])
-    warm_up.dot(ZERO, 1, 1)
-    warm_up.uprights([Upright(2, "x")])
+    warm_up = Plot(HALF, HALF, Axis("x", 0, 1), Axis("y", 0, 1))
+    warm_up.line(ZERO, [0, 1], [0, 1])
+    warm_up.band(INK, [0], [(0, 1)])
     to_svgs({"warm_up": warm_up})
     pickle.dump(to_svgs(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
     sys.stdout.flush()

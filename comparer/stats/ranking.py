@@ -98,11 +98,11 @@ class Ranking:
         return bool(0 <= self.score_at(-1) <= self.score_at(0) <= 1) and self.levels > 2
 
     def ranks_like(self, other: "Ranking") -> bool:
-        if not np.array_equal(self.ends_tie, other.ends_tie):
-            return False
-        theirs = other.scores[self.order]
-        falling = bool((theirs[1:] <= theirs[:-1]).all())
-        return falling and np.array_equal(ends_of_runs(theirs), self.ends_tie)
+        for rows in (self.order[:1000], self.order):  # the top usually settles it
+            theirs = other.scores[rows]
+            if (theirs[1:] > theirs[:-1]).any():
+                return False
+        return np.array_equal(ends_of_runs(theirs), self.ends_tie)
 
     def shares_above(self, sample: Sample) -> Floats:
         """For each row, the share of all rows' weight that outranks it, ties counting half."""
