@@ -35,10 +35,13 @@ class Support:
 
 def support(samples: Sequence[Sample], positive: bool, clustered: bool) -> Support:
     """For a mean over these samples, which may share units."""
-    if len(samples) == 1 and samples[0].weights is None and not clustered:
+    if len(samples) != 1 or clustered:
+        weights = _pooled([(each.units, each) for each in samples], positive)
+    elif samples[0].weights is not None:
+        weights = samples[0].weights[samples[0].positive == positive]
+    else:
         rows = int(np.count_nonzero(samples[0].positive == positive))
         return Support(positive, rows, rows)
-    weights = _pooled([(each.units, each) for each in samples], positive)
     return Support(positive, len(weights), _effective(weights))
 
 

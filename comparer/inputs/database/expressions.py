@@ -73,6 +73,15 @@ def draw(engine: Engine, key: Sequence[Expression], salt: int) -> Expression:
     return mixed & (2**31 - 1)
 
 
+def drawn_rows(rows: Expression, most: int, has_id: bool) -> Expression:
+    """Only copies of a row, which are all drawn together, can overrun the room left for chance.
+
+    A limit is otherwise left out, since DuckDB would apply it on one thread.
+    """
+    chosen = rows.filter(rows.draw % rows.every == 0)
+    return chosen if has_id else chosen.limit(most)
+
+
 def count_by(
     engine: Engine, rows: Expression, keys: Mapping[str, Expression], column: Column, most: int
 ) -> Arrow:

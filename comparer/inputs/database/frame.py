@@ -28,6 +28,7 @@ class Frame:
     """A slice or period column has a second, key_NAME, to be counted by."""
     cluster_like: list[str]
     origins: dict[str, Column]
+    has_id: bool
 
     def described_as(self, option: str) -> str | None:
         return next((name for role, name in self.described.items() if role.option == option), None)
@@ -68,7 +69,7 @@ def make_frame(
     cluster_like = {f"cluster_like_{at}": column for at, column in enumerate(pilot.cluster_like)}
     columns |= {name: joined.values(column) for name, column in cluster_like.items()}
     rows = joined.rows.select(**columns)
-    return Frame(rows, scores, described, list(cluster_like), origins | cluster_like)
+    return Frame(rows, scores, described, list(cluster_like), origins | cluster_like, joined.has_id)
 
 
 def as_stored(column: Column, numbers: Floats) -> Floats:

@@ -16,6 +16,8 @@ from comparer.inputs.sources.sheet import Column
 from comparer.inputs.study.pairing import GROUPING_SHARE
 
 Key = dict[str, Expression]
+# Ids that span more than this many times their number share too few words to gain by it.
+DENSE = 3
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def _checked_keys(
     keys = id_values(tables, ids)
     for table, columns, key in zip(tables, ids.columns, keys, strict=True):
         rows = table.rows.select(**key)
-        if _are_distinct_integers(engine, rows):
+        if len(key) == 1 and _are_distinct(engine, rows):
             continue
         each = rows.group_by(*key).aggregate(copies=rows.count())
         first = each[each.columns[0]]
@@ -124,13 +126,22 @@ def _checked_keys(
     return keys
 
 
-def _are_distinct_integers(engine: Engine, rows: Expression) -> bool:
-    """Each id is a bit in a word that 32 share, which saves most of the work on dense ids."""
+def _are_distinct(engine: Engine, rows: Expression) -> bool:
+    """Sooner told than what is wrong with them."""
     ids = rows[rows.columns[0]]
-    if len(rows.columns) > 1 or not (
-        ids.type().is_integer() and engine.backend.has_operation(BitOr)
-    ):
+    if _are_dense(engine, rows, ids):
+        # Each id is a bit in a word that 32 share.
+        bit = ibis.literal(1).cast("int64") << (ids & 31).cast("int32")
+        words = rows.group_by(word=ids >> 5).aggregate(added=bit.sum(), merged=bit.bit_or())
+        return not engine.count(words.filter(words.word.isnull() | (words.added != words.merged)))
+    filled = ids.nullif("") if ids.type().is_string() else ids
+    (found,) = engine.fetch(rows.aggregate(rows=rows.count(), ids=filled.nunique())).to_pylist()
+    return bool(found["rows"] == found["ids"])
+
+
+def _are_dense(engine: Engine, rows: Expression, ids: Expression) -> bool:
+    if not (ids.type().is_integer() and engine.backend.has_operation(BitOr)):
         return False
-    bit = ibis.literal(1).cast("int64") << (ids & 31).cast("int32")
-    words = rows.group_by(word=ids >> 5).aggregate(added=bit.sum(), merged=bit.bit_or())
-    return not engine.count(words.filter(words.word.isnull() | (words.added != words.merged)))
+    extent = rows.aggregate(low=ids.min(), high=ids.max(), rows=rows.count())
+    (found,) = engine.fetch(extent).to_pylist()
+    return found["low"] is not None and found["high"] - found["low"] <= DENSE * found["rows"]

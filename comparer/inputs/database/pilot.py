@@ -13,7 +13,7 @@ from comparer.inputs.cells.categories import Categories
 from comparer.inputs.cells.labels import UNLABELLED
 from comparer.inputs.cells.ranges import round_edges
 from comparer.inputs.database.engine import Engine
-from comparer.inputs.database.expressions import draw, look_up
+from comparer.inputs.database.expressions import draw, drawn_rows, look_up
 from comparer.inputs.database.joining import Joined
 from comparer.inputs.database.labelling import Labelling
 from comparer.inputs.database.refusals import has_copies, not_for_a_sample
@@ -63,10 +63,10 @@ def take_pilot(
     every = look_up(labelling.as_written, one_in, max(one_in.values()))
     drawn = draw(engine, [joined.rows[name] for name in joined.key], SALT)
     chosen = joined.rows.mutate(every=every, draw=drawn, written=labelling.as_written)
-    chosen = chosen.filter(chosen.draw % chosen.every == 0, *map(joined.is_in, joined.tables))
+    chosen = chosen.filter(*map(joined.is_in, joined.tables))
     most = 2 * of_each * len(one_in)
-    fetched = engine.fetch(chosen.limit(most)).sort_by("draw")
-    if len(fetched) == most or len(fetched["written"].unique()) < len(one_in):
+    fetched = engine.fetch(drawn_rows(chosen, most, joined.has_id)).sort_by("draw")
+    if len(fetched) >= most or len(fetched["written"].unique()) < len(one_in):
         raise has_copies(joined.tables[0].source)
 
     sheets: list[Sheet] = []

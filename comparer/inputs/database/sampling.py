@@ -46,7 +46,7 @@ def read_sample(
     if not tables[-1].model and audit_sheet.weight_column(tables[-1].head, settings):
         raise refusals.not_for_a_sample("An audit's sheet", "Give every row a label")
     pilot_size = min(int(PILOT_SHARE * most), LARGEST_PILOT)
-    frame, pilot, has_id = _survey(engine, tables, pilot_size, settings)
+    frame, pilot = _survey(engine, tables, pilot_size, settings)
     thresholds = {
         model: float(as_stored(pilot.columns[model], np.array(threshold)))
         for model, threshold in landmarks.thresholds(list(frame.scores)).items()
@@ -66,7 +66,7 @@ def read_sample(
     frame = replace(frame, cluster_like=repeating)
     size = most - int(1.25 * pilot_size)  # which leaves room for the first rows and the counts
     drawn = draw_sample(engine, frame, census, pilot, marks, tallies, size, settings.fpr[1])
-    rows = _as_rows(drawn, frame, pilot, has_id, size, settings)
+    rows = _as_rows(drawn, frame, pilot, size, settings)
     rows.periods = rows.periods and group_periods(rows.periods, census.rows[1])
     sampled = Sampled(
         engine.name,
@@ -91,8 +91,8 @@ def read_sample(
 
 def _survey(
     engine: Engine, tables: Sequence[Table], pilot_size: int, settings: Settings
-) -> tuple[Frame, Pilot, bool]:
-    """Joins the tables and tells the columns' roles. Also says whether the rows have an id."""
+) -> tuple[Frame, Pilot]:
+    """Joins the tables and tells the columns' roles."""
     heads = [table.head for table in tables]
     shared = shared_values.find(heads, settings)
 
@@ -110,12 +110,10 @@ def _survey(
     labelling = read_labels(engine, joined, labels, shared, settings)
     pilot = take_pilot(engine, joined, labelling, labels, pilot_size, settings)
     frame = make_frame(engine, joined, labelling.classes, pilot, shared, settings)
-    return frame, pilot, joined.has_id
+    return frame, pilot
 
 
-def _as_rows(
-    drawn: Drawn, frame: Frame, pilot: Pilot, has_id: bool, size: int, settings: Settings
-) -> Rows:
+def _as_rows(drawn: Drawn, frame: Frame, pilot: Pilot, size: int, settings: Settings) -> Rows:
     fetched = drawn.rows
     scores: dict[ScoreKey, Floats] = {}
     for model, name in frame.scores.items():
@@ -143,9 +141,9 @@ def _as_rows(
     order = np.argsort(fingerprints)
     strata, every, own = (fetched[n].to_numpy()[order] for n in ("stratum", "every", "weight"))
     copies = ~ends_of_runs(fingerprints[order][every > 1])
-    if not has_id and (len(fetched) == size or copies.sum() > MOST_COPIES * len(copies)):
+    if not frame.has_id and (len(fetched) >= size or copies.sum() > MOST_COPIES * len(copies)):
         raise refusals.has_copies(next(iter(pilot.columns.values())).source)
-    if len(fetched) == size or not np.isin(strata, list(drawn.totals)).all():
+    if len(fetched) >= size or not np.isin(strata, list(drawn.totals)).all():
         raise refusals.table_changed()
     rows.weights = np.empty(len(order))
     rows.weights[order] = calibrated(strata, every, own, drawn.totals)

@@ -12,7 +12,7 @@ from comparer.inputs.database import rates
 from comparer.inputs.database.breakdowns import Tally
 from comparer.inputs.database.census import Census
 from comparer.inputs.database.engine import Engine, Expression
-from comparer.inputs.database.expressions import by_steps, exactly, look_up
+from comparer.inputs.database.expressions import by_steps, drawn_rows, exactly, look_up
 from comparer.inputs.database.frame import Frame
 from comparer.inputs.database.pilot import Pilot
 from comparer.inputs.database.refusals import table_changed
@@ -73,7 +73,7 @@ def draw_sample(
         every = (every / heaviness).ceil()
     rows = rows.mutate(every=ibis.least(every, *limits))
     return Drawn(
-        engine.fetch(rows.filter(rows.draw % rows.every == 0).limit(size)),
+        engine.fetch(drawn_rows(rows, size, frame.has_id)),
         {int(stratum): weight for stratum, weight in zip(strata.index, strata.weight, strict=True)},
     )
 

@@ -32,6 +32,8 @@ def with_cell(column, value, frame=TABLE):
         (with_cell("id", 14), {}, "column 'id': ids repeat, such as '14' (1 in all)"),
         (with_cell("id", " 14", TABLE.astype({"id": str})), {}, "ids repeat, such as '14'"),
         (with_cell("id", None, TABLE.astype({"id": "Int64"})), {}, "column 'id': no id"),
+        (with_cell("id", "", TABLE.astype({"id": str})), {}, "column 'id': no id"),
+        (with_cell("id", 14, TABLE.assign(id=range(ROWS))), {}, "ids repeat, such as '14'"),
         (with_cell("label", 2), {}, "column 'label': '2' is a third label"),
         (with_cell("label", np.nan), {}, "column 'label': no label"),
         (with_cell(NEW, np.nan), {}, "column 'new_score': no score (1 in all)"),
