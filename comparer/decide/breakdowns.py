@@ -134,6 +134,7 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
         )
     # A slice that sinks as a whole keeps its own ranking, and few finds cannot show their loss.
     may_sink_unseen = role == "guards" and FEWEST_FINDS <= found_in_use < FINDS_THAT_TELL
+    may_sink_unseen &= not plan.is_thin_below_cuts  # where a rank could not be told either
     if can_rank and may_sink_unseen and subsets.get(RANKING.key, group.subset) is group.subset:
         metrics, tests[STANDING.key] = [*metrics, STANDING], True
         subsets[STANDING.key] = _against_all_negatives(group.subset)

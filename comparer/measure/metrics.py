@@ -252,7 +252,7 @@ METRICS = {
         ),
         Metric(
             "flagged_cases_found",
-            "recall of the true cases that any model flags",
+            "share of all models’ finds",
             "flagged",
             recall,
             needs_negatives=False,
