@@ -8,6 +8,7 @@ import numpy as np
 
 from comparer.arrays import Ints
 from comparer.decide.checks import Check, Role, make_check
+from comparer.decide.collapse import collapses
 from comparer.inputs.study.study import Cases, Groups
 from comparer.measure.folds import SweptFold
 from comparer.measure.metrics import METRICS, Metric
@@ -118,7 +119,8 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
     values = Values(overall.measurement, group.subset, resampled=False)
     found_in_use = values.cases_found(study.reference)
     cut_tells = found_in_use >= FEWEST_UNITS
-    metrics = _distinct([*metrics_at_overall_cut(plan), plan.guarded_recall])
+    amounts = plan.amounts_at_stake if role == "guards" else []
+    metrics = _distinct([*metrics_at_overall_cut(plan), plan.guarded_recall, *amounts])
     tests = {metric.key: cut_tells or metric.source in ("curve", "priced") for metric in metrics}
     # Recall can be lost wherever there is any.
     tests[plan.guarded_recall.key] = found_in_use > 0
@@ -140,7 +142,15 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
         subsets[STANDING.key] = _against_all_negatives(group.subset)
     for candidate in study.candidates:
         for metric in metrics:
-            yield make_check(plan, metric, subsets[metric.key], candidate, role, tests[metric.key])
+            check = make_check(
+                plan, metric, subsets[metric.key], candidate, role, tests[metric.key]
+            )
+            is_watched = role == "guards" and metric is plan.guarded_recall
+            yield with_collapse(check, values) if is_watched else check
+
+
+def with_collapse(check: Check, values: Values) -> Check:
+    return replace(check, collapses=collapses(values, check.candidate, check.metric, check.margin))
 
 
 def _against_all_negatives(subset: Subset) -> Subset:
@@ -158,15 +168,19 @@ def _against_all_negatives(subset: Subset) -> Subset:
 
 def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
     plan, study = overall.measurement.plan, overall.study
-    metrics, values = [plan.decider, *plan.promises], Values(overall.measurement, task)
+    values = Values(overall.measurement, task)
+    metrics = [plan.decider, *plan.promises, *plan.amounts_at_stake]
     if plan.settings.guard_margin and not plan.guard_margin(plan.decider):
         metrics.append(plan.guarded_recall)
     # Where a cut finds nothing, the deciding metric may be undefined, and would guard nothing.
     if any(math.isnan(values.of(model, plan.decider).value) for model in study.runs):
         metrics.append(RANKING)
-    for metric in _distinct(metrics):
-        for candidate in study.candidates:
-            yield make_check(plan, metric, task, candidate, "guards")
+    for candidate in study.candidates:
+        own = {m.key: make_check(plan, m, task, candidate, "guards") for m in metrics}
+        recall = make_check(plan, plan.guarded_recall, task, candidate, "guards")
+        if (recall := with_collapse(recall, values)).collapses:
+            own[recall.metric.key] = recall
+        yield from own.values()
 
 
 def _distinct(metrics: list[Metric]) -> list[Metric]:

@@ -31,6 +31,8 @@ class Check:
     """Whether the loss must be shown to be within the margin, not merely not shown beyond it."""
     tests_something: bool = True
     """False where the cut flags too little of the subset for this metric to tell."""
+    collapses: bool = False
+    """Whether the rows show a fall of half or more, whatever the range makes of it."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,14 @@ class Evidence:
     @property
     def shown_worse(self) -> bool:
         return self.judged and self.most_gain < -self.check.margin
+
+    @property
+    def is_suspect(self) -> bool:
+        """Not shown worse, but only for want of labels or of independent data."""
+        if extremes := self.interval.extremes:
+            worst = min(upwards(self.check.metric, each.low, each.high)[1] for each in extremes)
+            return self.judged and worst < -self.check.margin and not self.shown_worse
+        return self.check.collapses and not self.shown_worse
 
     @property
     def shown_within_margin(self) -> bool:

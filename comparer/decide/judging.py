@@ -27,7 +27,7 @@ class Judgement:
     deciding: Evidence
     guards: list[Evidence]
     unshown_guards: list[Evidence]
-    """Those that had to be shown within a bound, and were not."""
+    """Those that are suspect, or had to be shown within a bound and were not."""
     unshown_promises: list[Evidence]
     facts: rules.Facts
     passes: bool
@@ -151,7 +151,8 @@ class Review:
             and not plan.decider.needs_negatives
         ):
             deciding = replace(deciding, lacking=deciding.lacking or negatives)
-        unshown_guards = self._unshown(guards)
+        unshown_guards = [guard for guard in guards if guard.is_suspect]
+        unshown_guards += [guard for guard in self._unshown(guards) if not guard.is_suspect]
         flags_alike = candidate in self.measurement.flags_alike
         # A decider in another unit, such as a cost, is itself about the rows that are flagged.
         promised = [each for each in plan.promises if each.unit == plan.decider.unit]
@@ -169,6 +170,9 @@ class Review:
             promise_is_unshown=bool(unshown_promises),
             promise_may_gain=any(each.most_gain >= each.check.margin for each in promises),
         )
+
+        if rules.own_outcome(facts) == "inconclusive" and (fallen := self._collapsed(candidate)):
+            unshown_guards, facts = fallen + unshown_guards, replace(facts, guard_is_unshown=True)
 
         def outcome_at(*ends: float) -> Outcome:
             low, high = upwards(plan.decider, *ends)
@@ -190,6 +194,15 @@ class Review:
             other_outcomes - {rules.outcome(facts)},
             advise(deciding, overall, self.widening) if is_open else None,
         )
+
+    def _collapsed(self, candidate: str) -> list[Evidence]:
+        """Two folds or runs can leave even a random model inconclusive, which a gate may pass."""
+        checks = [
+            make_check(self.plan, metric, self.overall.subset, candidate, "guards")
+            for metric in (self.plan.guarded_recall, breakdowns.PRECISION)
+        ]
+        marked = [breakdowns.with_collapse(check, self.overall) for check in checks]
+        return weigh([check for check in marked if check.collapses], self.overall)
 
     def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
         """Under --guard-margin. A subset that has true cases and was not judged at all is one."""

@@ -23,7 +23,7 @@ class Facts:
     ranks_alike: bool = False
     guard_is_worse: bool = False
     guard_is_unshown: bool = False
-    """A guard had to be shown within a bound, and was not."""
+    """A guard is suspect, or had to be shown within a bound and was not."""
     promise_is_unshown: bool = False
     """What the stated thresholds flag is not shown to be within the margin."""
     promise_may_gain: bool = False

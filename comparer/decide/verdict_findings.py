@@ -90,7 +90,8 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
             judged[subset.column][name] = judged[subset.column].get(name, False) or guard.judged
     for column, by_name in judged.items():
         if unjudged := [name for name, is_judged in by_name.items() if not is_judged]:
-            yield Finding("guard_not_judged", {"column": column, "values": unjudged})
+            facts = {"column": column, "values": unjudged, "clustered": review.study.clustered}
+            yield Finding("guard_not_judged", facts)
 
 
 def _left_out_of_the_mean(review: Review) -> Iterator[Finding]:

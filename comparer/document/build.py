@@ -7,14 +7,13 @@ from comparer.decide.second_opinions import delong_tests, dissent
 from comparer.decide.verdict_findings import NEW_THRESHOLD, verdict_findings
 from comparer.document import types as doc
 from comparer.measure.metrics import METRICS, SHARE
-from comparer.measure.plan import Plan
 from comparer.sections import estimates, models
 from comparer.sections.rough import as_borne, is_rough
 from comparer.version import VERSION
 from comparer.wording import verdict
 from comparer.wording.command import settings_as_typed
 from comparer.wording.findings import finding
-from comparer.wording.gate import gate
+from comparer.wording.gate import gate, guards_allow
 from comparer.wording.labels import label, watched
 
 
@@ -84,27 +83,28 @@ def _candidate(
         cases_found=models.cases_found(review, name),
         delong=doc.DeLong(*map(estimates.defined, test)) if test else None,
         guards=[
-            _guard(guard, judgement.is_blocked_by(guard), review.plan) for guard in judgement.guards
+            _guard(guard, judgement.is_blocked_by(guard), review) for guard in judgement.guards
         ],
         positives_needed=advice.positives if advice else None,
         passes=judgement.passes,
         dissent=verdict.dissent(second_opinion) if second_opinion else None,
         runs_needed=advice.runs if advice else None,
         value_found=models.value_found(review, name),
+        guards_allow=guards_allow(judgement, review.plan),
     )
 
 
-def _guard(guard: Evidence, blocks: bool, plan: Plan) -> doc.Guard:
+def _guard(guard: Evidence, blocks: bool, review: Review) -> doc.Guard:
     subset, key = guard.check.subset, guard.check.metric.key
     place = subset.task if subset.column is None else f"{subset.column}={subset.value}"
     return doc.Guard(
         name=key if place is None else f"{place}: {key}",
         metric=key,
-        description=watched(guard, plan),
+        description=watched(guard, review.plan),
         difference=estimates.difference(guard.interval),
         judged=guard.judged,
         shown_worse=guard.shown_worse,
         blocks=blocks,
-        message=verdict.guard_message(guard, blocks),
+        message=verdict.guard_message(guard, blocks, review.study.clustered),
         task=subset.task,
     )

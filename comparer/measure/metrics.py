@@ -6,6 +6,7 @@ Each function also says how far an unseen case could move its metric; see docs/m
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -140,12 +141,12 @@ def recall(at: Counts) -> Resampled:
     return replace(_per_positive(at, at.recall, room), cases_alone=alone)
 
 
-def _value_found(at: Counts) -> Resampled:
-    total, in_cases = at.scope.amount_totals[VALUE], recall(at)
+def _amount_found(name: str, at: Counts) -> Resampled:
+    total, in_cases = at.scope.amount_totals[name], recall(at)
     # An unseen case may be a large one, and then outweighs many.
-    outweighs = at.scope.unseen_amount(VALUE) / (float(ratio(total[0], at.scope.positives[0])) or 1)
+    outweighs = at.scope.unseen_amount(name) / (float(ratio(total[0], at.scope.positives[0])) or 1)
     return Resampled(
-        ratio(at.amounts[VALUE], total),
+        ratio(at.amounts[name], total),
         min(in_cases.cases_down, at.positive_cases / outweighs),
         in_cases.cases_up / outweighs,
         cases_alone=in_cases.cases_alone / outweighs,
@@ -229,10 +230,20 @@ METRICS = {
             "value_found",
             "share of the value found {where}",
             "valued",
-            _value_found,
+            partial(_amount_found, VALUE),
             needs_negatives=False,
             amount=VALUE,
             spellings=("value",),
+        ),
+        Metric(
+            "cost_averted",
+            "share of the cases’ cost averted {where}",
+            "cut",
+            partial(_amount_found, MISS_COST),
+            needs_negatives=False,
+            can_decide=False,
+            in_guards_only=True,
+            amount=MISS_COST,
         ),
         Metric(
             "precision",

@@ -96,17 +96,16 @@ class Plan:
     @property
     def guards(self) -> list[Metric]:
         """Those on all the rows. Slices and tasks add their own."""
-        by_default = [*(METRICS[key] for key in self.point.guards), *self._amounts_at_stake]
-        return self.promises if self.settings.decide_on else [*by_default, *self.promises]
+        by_default = () if self.settings.decide_on else self.point.guards
+        return [*(METRICS[key] for key in by_default), *self.amounts_at_stake, *self.promises]
 
     @property
-    def _amounts_at_stake(self) -> list[Metric]:
-        """More cases may be less money. A margin has no meaning on the scale of a cost."""
-        keys = ["value_found"] if self.settings.value else []
-        if self.settings.column("cost") and not self.settings.margin:
-            keys.append("expected_cost")
-        others = set(keys) - {self.decider.key, *self.point.cannot_decide}
-        return [METRICS[key] for key in keys if key in others]
+    def amounts_at_stake(self) -> list[Metric]:
+        """More cases may be less money."""
+        if self.settings.decide_on or self.decider.source == "priced":
+            return []
+        given = {"value_found": self.settings.value, "cost_averted": self.settings.column("cost")}
+        return [METRICS[key] for key in given if given[key] and key != self.decider.key]
 
     def margin(self, metric: Metric, is_guard: bool = False) -> float:
         """The largest loss that is acceptable."""

@@ -76,7 +76,7 @@ def reasons(report: doc.Report) -> list[str]:
     """The sentences of page one that the short formats repeat."""
     featured = candidates_by_merit(report)[0]
     first = report.summary[0]
-    more = (featured.explanation, featured.dissent)
+    more = (featured.explanation, featured.dissent, featured.guards_allow)
     return [first, *(sentence for sentence in more if sentence and sentence not in first)]
 
 

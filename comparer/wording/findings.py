@@ -99,10 +99,11 @@ def _new_threshold(
     )
 
 
-def _guard_not_judged(column: str | None, values: list[str]) -> str:
+def _guard_not_judged(column: str | None, values: list[str], clustered: bool) -> str:
+    too_few = f"too few {'clusters' if clustered else 'cases'} to judge {names(values)}"
     if column is None:
-        return f"There are too few cases to judge {names(values)}, so a loss there could go unseen."
-    return f"The guard on {quoted(column)} has too few cases to judge {names(values)}."
+        return f"There are {too_few}, so a loss there could go unseen."
+    return f"The guard on {quoted(column)} has {too_few}."
 
 
 def _nothing_flagged(models: list[str], limit: float) -> str:

@@ -7,6 +7,7 @@ from comparer.decide.checks import Evidence
 from comparer.decide.judging import Judgement, Review
 from comparer.document import types as doc
 from comparer.measure.metrics import SHARE
+from comparer.measure.plan import Plan
 from comparer.phrasing import decimal, outcome_word, quoted
 from comparer.wording.labels import label, possible_loss, watched
 from comparer.wording.verdict import not_within, too_little
@@ -38,7 +39,14 @@ def _allowed(review: Review) -> str:
     )
 
 
-def loosest_guard(judgement: Judgement) -> Evidence | None:
+def guards_allow(judgement: Judgement, plan: Plan) -> str | None:
+    loosest = _loosest_guard(judgement)
+    if not loosest or judgement.outcome in ("worse", "mixed") or judgement.unshown_guards:
+        return None
+    return f"No guard is shown to fail, but the data still allows {possible_loss(loosest, plan)}."
+
+
+def _loosest_guard(judgement: Judgement) -> Evidence | None:
     """Of the guards on a scale of 0 to 1, the one that allows the largest loss."""
     loose = [
         guard

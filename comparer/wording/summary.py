@@ -18,8 +18,6 @@ from comparer.phrasing import (
 from comparer.sections.models import total_value
 from comparer.wording.conclusions import prices
 from comparer.wording.experiment import experiment
-from comparer.wording.gate import loosest_guard
-from comparer.wording.labels import possible_loss
 from comparer.wording.verdict import threshold_of
 from comparer.wording.workload import roc_auc_dissent
 
@@ -48,7 +46,7 @@ def summary(review: Review, comparison: doc.Comparison, sections: doc.Sections) 
         sections.changes and sections.changes.conclusion,
         " ".join(filter(None, [candidate.explanation, candidate.dissent])),
         experiment(review, comparison),
-        _guards(review),
+        candidate.guards_allow,
         roc_auc_dissent(review, comparison) if sections.workload else None,
         _the_others(comparison),
         sections.restated.conclusion if sections.restated else _restated(review),
@@ -216,17 +214,6 @@ def _hit_rate(review: Review, new: _Side, old: _Side) -> str | None:
         else ""
     )
     return f"Of every {alerts:,} alerts, {real} would be real, {now}{at_random}."
-
-
-def _guards(review: Review) -> str | None:
-    featured = review.featured
-    loosest = loosest_guard(featured)
-    if not loosest or featured.outcome in ("worse", "mixed") or featured.unshown_guards:
-        return None
-    return (
-        "No guard is shown to fail, but the data still allows "
-        f"{possible_loss(loosest, review.plan)}."
-    )
 
 
 def _restated(review: Review) -> str | None:

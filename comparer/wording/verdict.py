@@ -244,6 +244,10 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
 
 
 def not_within(evidence: Evidence, plan: Plan) -> str:
+    if evidence.is_suspect and evidence.interval.extremes:
+        return f"it may be worse on {watched(evidence, plan)}, depending on rows that have no label"
+    if evidence.check.collapses:
+        return f"{watched(evidence, plan)} {_falls(evidence)}"
     if not evidence.judged:
         return f"{watched(evidence, plan)} cannot be judged on this data"
     margin = evidence.check.margin
@@ -251,13 +255,25 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
     return f"{possible_loss(evidence, plan)} remains possible{allowed}"
 
 
-def guard_message(guard: Evidence, blocks: bool) -> str:
+def _falls(evidence: Evidence) -> str:
+    return (
+        f"falls from {decimal(evidence.old)} to {decimal(evidence.new)}, though on too little "
+        "independent data to be sure that it would again"
+    )
+
+
+def guard_message(guard: Evidence, blocks: bool, is_clustered: bool) -> str:
+    if guard.is_suspect and not guard.interval.extremes:
+        return f"It {_falls(guard)}."
     if not guard.judged:
-        cause = "too few cases" if guard.lacking else "the cut flags too little here to tell"
+        units = "clusters" if is_clustered else "cases"
+        cause = f"too few {units}" if guard.lacking else "the cut flags too little here to tell"
         return f"Not judged: {cause}." + " --guard-margin demands that it be." * blocks
     margin = guard.check.margin
     if guard.shown_worse:
         found = f"It is worse{f' by more than {exact(margin)}' if margin else ''}."
+    elif guard.is_suspect:
+        found = "It is worse in the worst case of the missing labels."
     elif blocks:
         found = f"It is not shown to lose less than {exact(margin)}."
     else:

@@ -67,6 +67,7 @@ SENTENCES = {
     "disagreement",
     "dissent",
     "explanation",
+    "guards_allow",
     "gaps_conclusion",
     "headline",
     "labels",

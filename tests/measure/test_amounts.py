@@ -114,12 +114,22 @@ def cheap_finds(rows):
 def test_more_cases_for_less_money_is_no_win(point):
     labels, scores, amounts = cheap_finds(10_000)
     money = {"cost": (1, amounts)} if "cost" in point else {"value": amounts}
-    result = compare(labels, scores, resamples=200, **point | money)
+    result = compare(labels, scores, resamples=200, margin=0.001, **point | money)
     assert result.outcomes == {"new": "mixed"}
     assert [g.metric for g in candidate(result).guards if g.blocks] in (
         ["value_found"],
-        ["expected_cost"],
+        ["cost_averted"],
     )
+
+
+@pytest.mark.parametrize("by", ["guard", "task"])
+def test_money_that_is_lost_in_one_group_blocks_a_win(by):
+    labels, scores = simulate(20_000, 0.1, old=1.5, new=2.6)
+    is_large, is_in = np.arange(20_000) % 5 == 0, np.arange(20_000) % 4 == 0
+    scores["new"] -= 2.6 * labels * is_large * is_in
+    options = {by: is_in, "value": np.where(is_large, 1000.0, 10.0), "id": "none"}
+    result = compare(labels, scores, threshold=2, resamples=200, **options)
+    assert [g.metric for g in candidate(result).guards if g.blocks] == ["value_found"]
 
 
 def test_a_win_on_a_named_metric_says_that_it_finds_less_value():

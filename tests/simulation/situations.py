@@ -24,6 +24,24 @@ def sunk_slice(rng, rows=9000, share=0.08, **options):
     return result(rng, labels, scores, guard=region, require="not-worse", **options).passed
 
 
+def sunk_with_little_data(rng, by, count, rows=9000):
+    """The slice is in every fold or period, but has a fifth of the clusters."""
+    labels, scores = pair(rng, rows, 0.08, 1.8, 2.8)
+    site = rng.integers(count, size=rows)
+    is_in = site < count / 5 if by == "cluster" else rng.random(rows) < 0.2
+    scores["new"][is_in] -= 50
+    return result(rng, labels, scores, guard=is_in, require="not-worse", **{by: site}).passed
+
+
+def sound_with_little_data(rng, rows=6000):
+    """A tie, with training's luck in each fold and guarded slice."""
+    labels, scores = pair(rng, rows, 0.15, 1.6, 1.6)
+    fold, region = rng.integers(3, size=rows), rng.integers(10, size=rows)
+    for own in scores.values():
+        own += labels * rng.normal(0, 0.3, (3, 10))[fold, region]
+    return not result(rng, labels, scores, fold=fold, guard=region, require="not-worse").passed
+
+
 def abandoned_kind(rng, rows=8000, share=0.1, **options):
     labels, scores = pair(rng, rows, 0.07, 1.8, 3.4)
     kind = rng.choice(["refund", "theft"], rows, p=[share, 1 - share])
@@ -152,6 +170,9 @@ GROUPS = {
         never("A guarded slice sinks to the bottom", sunk_slice),
         never("The same, under a budget", sunk_slice, budget=700, **ON_AVERAGE_PRECISION),
         never("The same, under costs", sunk_slice, cost=(1, 10), held_out=True),
+        never("The same, over 3 folds", sunk_with_little_data, by="fold", count=3),
+        never("The same, over 2 periods", sunk_with_little_data, by="period", count=2),
+        never("The same, in 6 of 30 clusters", sunk_with_little_data, by="cluster", count=30),
         never("A kind of case is abandoned; its slice has no negatives", abandoned_kind),
         never("The same, at a recall", abandoned_kind, at_recall=0.6, held_out=True),
         never("A slice that neither flags is shuffled", shuffled_unflagged_slice, at_fpr=0.005),
@@ -187,6 +208,7 @@ GROUPS = {
         cell("A clear win at each of 14 sites", win_at_every_site, 200, 0.15),
         cell("The same at 30", win_at_every_site, 200, 0.15, sites=30),
         cell("A noisy copy, well inside the margin", harmless_copy, 100, 0.05),
+        cell("A tie over 3 folds and 10 slices", sound_with_little_data, 300, 0.055, held_out=True),
     ],
     "A printed number does not hold": [
         never("A threshold on float32 ties, at an FPR", deployed_threshold, at_fpr=0.02),

@@ -225,6 +225,8 @@ class Candidate:
     runs_needed: int | None = None
     value_found: Estimate | None = None
     """The value found at the operating point, beyond the reference's."""
+    guards_allow: str | None = None
+    """The largest loss that its guards leave possible, where none blocks."""
 
 
 @dataclass(frozen=True)
