@@ -8,7 +8,7 @@ import numpy as np
 
 from comparer.arrays import Ints
 from comparer.decide.checks import Check, Role, make_check
-from comparer.decide.collapse import collapses
+from comparer.decide.collapse import with_collapse
 from comparer.inputs.study.study import Cases, Groups
 from comparer.measure.folds import SweptFold
 from comparer.measure.metrics import METRICS, Metric
@@ -145,12 +145,7 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
             check = make_check(
                 plan, metric, subsets[metric.key], candidate, role, tests[metric.key]
             )
-            is_watched = role == "guards" and metric is plan.guarded_recall
-            yield with_collapse(check, values) if is_watched else check
-
-
-def with_collapse(check: Check, values: Values) -> Check:
-    return replace(check, collapses=collapses(values, check.candidate, check.metric, check.margin))
+            yield with_collapse(check, values) if role == "guards" else check
 
 
 def _against_all_negatives(subset: Subset) -> Subset:
@@ -176,11 +171,10 @@ def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
     if any(math.isnan(values.of(model, plan.decider).value) for model in study.runs):
         metrics.append(RANKING)
     for candidate in study.candidates:
-        own = {m.key: make_check(plan, m, task, candidate, "guards") for m in metrics}
-        recall = make_check(plan, plan.guarded_recall, task, candidate, "guards")
-        if (recall := with_collapse(recall, values)).collapses:
-            own[recall.metric.key] = recall
-        yield from own.values()
+        for metric in _distinct([*metrics, plan.guarded_recall]):
+            check = with_collapse(make_check(plan, metric, task, candidate, "guards"), values)
+            if metric in metrics or check.collapses:
+                yield check
 
 
 def _distinct(metrics: list[Metric]) -> list[Metric]:

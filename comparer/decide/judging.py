@@ -11,7 +11,8 @@ from comparer.arrays import in_threads
 from comparer.decide import breakdowns, rules
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
-from comparer.decide.checks import Evidence, make_check, upwards, weigh
+from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
+from comparer.decide.collapse import with_collapse
 from comparer.document.types import Outcome
 from comparer.measure import subsets
 from comparer.measure.measurement import Measurement
@@ -128,7 +129,7 @@ class Review:
     def _weigh_guards(self) -> dict[str, list[Evidence]]:
         """One family, so that more guards do not turn a tie into a loss."""
         checks = [
-            make_check(self.plan, metric, self.overall.subset, candidate, "guards")
+            self._overall_guard(candidate, metric)
             for metric in self.plan.guards
             for candidate in self.study.candidates
         ]
@@ -195,14 +196,15 @@ class Review:
             advise(deciding, overall, self.widening) if is_open else None,
         )
 
+    def _overall_guard(self, candidate: str, metric: Metric) -> Check:
+        check = make_check(self.plan, metric, self.overall.subset, candidate, "guards")
+        return with_collapse(check, self.overall)
+
     def _collapsed(self, candidate: str) -> list[Evidence]:
         """Two folds or runs can leave even a random model inconclusive, which a gate may pass."""
-        checks = [
-            make_check(self.plan, metric, self.overall.subset, candidate, "guards")
-            for metric in (self.plan.guarded_recall, breakdowns.PRECISION)
-        ]
-        marked = [breakdowns.with_collapse(check, self.overall) for check in checks]
-        return weigh([check for check in marked if check.collapses], self.overall)
+        metrics = dict.fromkeys([self.plan.decider, self.plan.guarded_recall, breakdowns.PRECISION])
+        checks = [self._overall_guard(candidate, m) for m in metrics if m not in self.plan.guards]
+        return weigh([check for check in checks if check.collapses], self.overall)
 
     def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
         """Under --guard-margin. A subset that has true cases and was not judged at all is one."""

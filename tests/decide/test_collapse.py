@@ -41,12 +41,45 @@ def test_a_collapse_is_a_fall_by_half_and_by_three_standard_errors(before, after
     assert compare(LABELS, scores, margin=0.9, **options).passed
 
 
-@pytest.mark.parametrize("point", [{}, {"at_recall": 0.5}])
+@pytest.mark.parametrize("point", [{}, {"at_recall": 0.5}, {"cost": "1:20"}])
 def test_two_runs_do_not_let_a_useless_model_through(point):
     noise = np.random.default_rng(0).normal(size=(2, ROWS))
     runs = {"old": SCORES["old"] + noise / 9, "new": noise + np.outer([0, 0.9], LABELS)}
     result = compare(LABELS, as_runs(runs), **point, **GATE)
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+
+
+def test_two_runs_do_not_hide_a_threshold_that_finds_little():
+    noise = np.random.default_rng(0).normal(size=(2, ROWS))
+    runs = {"old": SCORES["old"] + noise / 9, "new": SCORES["new"] + noise / 9 + [[0], [0.5]]}
+    result = compare(LABELS, as_runs(runs), threshold={"old": 1.2, "new": 4}, **GATE)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert guards(result)["recall"].blocks
+
+
+def test_money_can_collapse_where_cases_do_not():
+    is_large = np.arange(ROWS) // 60 % 3 == 0
+    scores = SCORES | {"new": SCORES["new"] - 9 * (SITE < 9) * is_large}
+    options = {"value": np.where(is_large, 1000.0, 10.0), "cluster": SITE, "budget": "8%"}
+    result = compare(LABELS, scores, guard={"few": SITE < 9}, **options, **GATE)
+    assert [name for name, g in guards(result).items() if g.blocks] == ["few=true: value_found"]
+
+
+def test_chance_in_a_small_arm_or_in_a_few_heavy_rows_is_no_collapse():
+    arms = {"old": np.arange(ROWS) >= 500, "new": np.arange(ROWS) < 500}
+    labels, scores, groups = (
+        {model: column[rows] for model, rows in arms.items()}
+        for column in (LABELS, SCORES["old"], SITE % 8)
+    )
+    trial = compare(labels, scores, unpaired=True, guard=groups, budget="3%", **GATE)
+    assert min(each.difference.value or 0 for each in guards(trial).values()) < -0.2
+    assert trial.passed
+
+    old_only = (LABELS == 1) & (SITE < 6) & (SCORES["old"] > 2)
+    heavy = np.isin(np.arange(ROWS), np.flatnonzero(old_only)[:2])
+    scores = SCORES | {"new": SCORES["new"] - 9 * heavy}
+    weighted = compare(LABELS, scores, weight=1 + 99 * heavy, guard=GROUP, threshold=2, **GATE)
+    assert not guards(weighted)["area=rural: recall"].blocks
 
 
 def test_two_folds_do_not_hide_a_ruined_task():
