@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from comparer.arrays import in_threads
 from comparer.decide.checks import upwards
 from comparer.decide.judging import Judgement, Review
 from comparer.decide.rules import own_outcome
@@ -51,12 +52,14 @@ def delong_tests(review: Review) -> dict[str, tuple[float, float]]:
             for m in review.study.candidates
         }
     sample = measurement.only_fold.scope.sample
-    theirs = placements(sample, measurement.only_run(review.study.reference).ranking)
+    rankings = {model: measurement.only_run(model).ranking for model in review.study.runs}
+    reference, first = review.study.reference, review.study.candidates[0]
+    theirs, ours = in_threads(lambda model: placements(sample, rankings[model]), [reference, first])
     tests = {}
-    for model in review.study.candidates:
-        gaps = placements(sample, measurement.only_run(model).ranking)
-        gaps -= theirs
-        tests[model] = delong(gaps, sample.positive)
+    for model in review.study.candidates:  # one at a time, since each is as long as the table
+        ours = ours if model == first else placements(sample, rankings[model])
+        ours -= theirs
+        tests[model] = delong(ours, sample.positive)
     return tests
 
 

@@ -17,7 +17,7 @@ from comparer.stats import kernels
 from comparer.stats.ranking import Ranking, Sample
 
 # Draws between returns to Python, where progress is reported and Ctrl-C is seen.
-DRAWS_PER_CHUNK = 2**29
+DRAWS_PER_CHUNK = 2**31
 DRAWS_WORTH_THREADS = 2**23
 # A block's state fits the first-level cache, and its width the vector registers.
 WIDEST_BLOCK, VECTOR, CACHE_LINE = 256, 32, 64

@@ -23,11 +23,16 @@ def placements(sample: Sample, ranking: Ranking) -> Floats:
 
 def mean_and_variance(placed: Floats, positive: Bools) -> tuple[float, float]:
     """Of an area, from its placements; or of a difference, from theirs."""
-    positives, negatives = placed[positive], placed[~positive]
-    if min(len(positives), len(negatives)) < 2:
+    positives = placed[positive]
+    negatives = len(placed) - len(positives)
+    if min(len(positives), negatives) < 2:
         return math.nan, math.nan
-    variance = positives.var(ddof=1) / len(positives) + negatives.var(ddof=1) / len(negatives)
-    return float(positives.mean()), float(variance)
+    # Both classes' placements have the area as their mean.
+    area = float(positives.mean())
+    deviations = placed - area
+    deviations[positive] = 0
+    of_negatives = float(np.einsum("i,i", deviations, deviations)) / (negatives - 1)
+    return area, float(positives.var(ddof=1)) / len(positives) + of_negatives / negatives
 
 
 def delong(gaps: Floats, positive: Bools) -> tuple[float, float]:
