@@ -14,6 +14,7 @@ test: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m compileall -q comparer
 	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 test-spark: .venv/spark
