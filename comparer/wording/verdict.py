@@ -138,8 +138,7 @@ def _why_undefined(plan: Plan) -> str:
 
 def _averaged(review: Review) -> str:
     study, overall, over = review.study, review.overall, []
-    left_out = overall.left_out(review.plan.decider)
-    folds = [part.fold for part in overall.parts if not any(part is each for each in left_out)]
+    folds = overall.subset.rows.keys() - {p.fold for p in overall.left_out(review.plan.decider)}
     if len(study.tasks) > 1:
         over.append(counted(len({fold.task for fold in folds}), "task"))
     if review.measurement.fold_overlap is not None:
