@@ -43,6 +43,12 @@ def _lost_on(losing: Sequence[doc.Slice | doc.Period], name: str, plan: Plan) ->
     return listed([short_label(key, plan) for key in keys], joiner="and" if on_all else "or")
 
 
+def _blocked(section: doc.Slices, comparison: doc.Comparison) -> list[str]:
+    featured = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    places = {guard.name.rpartition(": ")[0] for guard in featured.guards if guard.blocks}
+    return [each.value for each in section.slices if f"{section.column}={each.value}" in places]
+
+
 def slices(
     section: doc.Slices, comparison: doc.Comparison, plan: Plan
 ) -> tuple[doc.Slices, list[doc.Finding]]:
@@ -65,6 +71,11 @@ def slices(
         )
     else:
         conclusion = "No slice has enough cases to be judged."
+    if section.is_guard and not losing and (blocked := _blocked(section, comparison)):
+        conclusion += (
+            f" But the guard withholds the verdict where {quoted(section.column)} is "
+            f"{names(blocked, joiner='or')}."
+        )
     others = [each.candidate for each in comparison.comparisons if each.candidate != new]
     if losers := [name for name in others if any(each.worse[name] for each in section.slices)]:
         conclusion += f" Shown to be worse in a slice: {names(losers)}."

@@ -22,6 +22,7 @@ def test_a_group_that_is_no_longer_found_withholds_the_verdict(design):
     ruined = compare(LABELS, RUINED, **options)
     assert (ruined.outcomes, ruined.passed) == ({"new": "inconclusive"}, False)
     assert guards(ruined)["area=rural: recall"].blocks
+    assert "verdict where `area` is `rural`" in ruined.report.sections.slices[0].conclusion
     assert "to 0.000, though on too little independent data" in ruined.verdict.gate.message
     assert compare(LABELS, SCORES, **options).passed
 
