@@ -29,6 +29,8 @@ class Cells:
     """By model: a typical one."""
     flagged: dict[str, Floats]
     """By model: how much of each row is flagged. Empty if only labels can place the cuts."""
+    groups: list[Ints]
+    """For each guarded column: the cell's value of it."""
 
     @property
     def unlabelled(self) -> Floats:
@@ -39,7 +41,7 @@ def group_rows(cases: Cases, rankings: dict[str, Ranking], cuts: dict[str, Cut])
     rows = len(cases.positive)
     ends = {model: _band_ends(each, cuts.get(model)) for model, each in rankings.items()}
     bands = {model: _band_of_each_row(rankings[model], own) for model, own in ends.items()}
-    cell_of = _combined(list(bands.values()))
+    cell_of = _combined([*bands.values(), *(groups.codes for groups in cases.guards.values())])
     sizes = np.bincount(cell_of)
     example = np.empty(len(sizes), np.int32)
     example[cell_of] = np.arange(rows, dtype=np.int32)
@@ -57,6 +59,7 @@ def group_rows(cases: Cases, rankings: dict[str, Ranking], cuts: dict[str, Cut])
         {model: depths / rows for model, depths in middles.items()},
         {m: rankings[m].score_at(depths.astype(np.int32)) for m, depths in middles.items()},
         {model: cut.shares[example].astype(np.float64) for model, cut in cuts.items()},
+        [groups.codes[example] for groups in cases.guards.values()],
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comparer.arrays import Floats, Ints, in_threads
+from comparer.arrays import Floats, Ints, in_threads, ratio
 from comparer.auditing import guess
 from comparer.auditing.cells import Cells, group_rows
 from comparer.auditing.forecast import Forecast, area_of, flag_weights, forecast, influences
@@ -20,6 +20,8 @@ from comparer.stats.sampling import SPREAD_EVENLY, inclusion
 AGREED_FLAGS, AGREED_RANKS = 0.3, 0.1
 # The whole list's part of the importance, beside that of the flags, when precision decides.
 BESIDE_PRECISION = 0.05
+# This much of the importance is shared equally between the groups of the guards.
+FOR_GUARDS = 0.5
 # Fewer rows than this could not stand for all those that were passed over.
 FEWEST_SAMPLED = 30
 
@@ -40,7 +42,7 @@ def draw_audit(study: Study, plan: Plan, size: int) -> Draw:
     plan.point.check_names(list(study.runs), [""])
     cells = _cells(study, plan)
     case_chances = guess.case_chances(cells)
-    importance = _importance(cells, case_chances, study, plan)
+    importance = _shared_with_guards(_importance(cells, case_chances, study, plan), cells)
     chances = _chances(cells, importance, size, study, plan)
     rows, weights = _drawn(cells, chances, np.random.default_rng(plan.settings.seed))
     return Draw(rows, weights, forecast(cells, case_chances, chances, study, plan))
@@ -73,6 +75,17 @@ def _importance(cells: Cells, case_chances: Floats, study: Study, plan: Plan) ->
         return whole_list
     flags = as_shares(sway(flag_weights(cells), AGREED_FLAGS))
     return flags + whole_list * (BESIDE_PRECISION if plan.decider.is_per_alert else 1)
+
+
+def _shared_with_guards(importance: Floats, cells: Cells) -> Floats:
+    """A small group needs as many labels as a large one, before its guard can show a loss."""
+    evenly = []
+    for groups in cells.groups:
+        totals = np.bincount(groups, importance * cells.unlabelled).astype(np.float64)
+        evenly.append(np.nan_to_num(ratio(totals.mean(), totals))[groups] * importance)
+    if not evenly:
+        return importance
+    return np.asarray((1 - FOR_GUARDS) * importance + FOR_GUARDS * np.mean(evenly, axis=0))
 
 
 def _chances(cells: Cells, importance: Floats, size: int, study: Study, plan: Plan) -> Floats:

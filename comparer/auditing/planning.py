@@ -15,6 +15,7 @@ from comparer.inputs.reading import in_memory, opened
 from comparer.inputs.sources.sheet import Sheet
 from comparer.inputs.study import gaps
 from comparer.inputs.study.audit_sheet import LABEL, REMEMBERED, SEAL, WEIGHT, with_remembered
+from comparer.inputs.study.building import as_groups, as_slices
 from comparer.inputs.study.parts import Part
 from comparer.inputs.study.rows import Rows
 from comparer.inputs.study.seal import Seal, hash_scores
@@ -110,7 +111,9 @@ def _sheet_columns(
 def _study(rows: Rows, runs: dict[str, list[str]], plan: Plan) -> Study:
     """With the rows in the order read, which ties them to their ids."""
     positive = rows.is_positive()
-    cases = Cases(positive, np.arange(len(positive), dtype=np.int32), labelled=rows.labelled)
+    guards = {column: as_groups(as_slices(each)) for column, each in rows.guards.items()}
+    units = np.arange(len(positive), dtype=np.int32)
+    cases = Cases(positive, units, guards=guards, labelled=rows.labelled)
     scores = {
         key.model: [-each if plan.settings.sign(key.model) < 0 else each]
         for key, each in rows.scores.items()

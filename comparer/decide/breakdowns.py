@@ -1,18 +1,13 @@
-"""The subsets that a slice, guard or period column makes, and what is checked in each."""
+"""The subsets that a slice, guard or period column makes."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from comparer.arrays import Ints
-from comparer.decide.checks import Check, Role, make_check
-from comparer.decide.collapse import with_collapse
 from comparer.inputs.study.study import Cases, Groups
 from comparer.measure.folds import SweptFold
-from comparer.measure.metrics import METRICS, Metric
-from comparer.measure.plan import Plan
 from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
 from comparer.phrasing import counted
@@ -24,13 +19,6 @@ MOST_SLICES_SHOWN = 24
 MOST_KEPT = 100
 # Smaller groups are always pooled, so that a report cannot single out a row.
 FEWEST_ROWS = 10
-# A slice without negatives of its own is ranked against this many of all the others.
-BORROWED_NEGATIVES = 5000
-# Between these numbers of cases found, a guard has something to lose, and recall may not show it.
-FEWEST_FINDS, FINDS_THAT_TELL = 3, 20
-RECALL, PRECISION, RANKING, STANDING = (
-    METRICS[key] for key in ("recall", "precision", "roc_auc", "standing")
-)
 
 
 @dataclass(frozen=True)
@@ -104,78 +92,3 @@ def _pooled(groups: list[Group], noun: str) -> list[Group]:
     }
     subset = replace(first, rows=rows, kept_scopes=None, value=f"({counted(len(groups), noun)})")
     return [Group(subset, sum(g.rows for g in groups), sum(g.positives for g in groups), True)]
-
-
-def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
-    """Precision alone would pass a model that stops flagging a slice, so recall comes with it."""
-    if plan.decider.source in ("curve", "priced"):
-        return [plan.decider]
-    own = [] if plan.decider.source == "matched" else [plan.decider]
-    return _distinct([plan.guarded_recall, PRECISION, *own])
-
-
-def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
-    plan, study = overall.measurement.plan, overall.study
-    values = Values(overall.measurement, group.subset, resampled=False)
-    found_in_use = values.cases_found(study.reference)
-    cut_tells = found_in_use >= FEWEST_UNITS
-    amounts = plan.amounts_at_stake if role == "guards" else []
-    metrics = _distinct([*metrics_at_overall_cut(plan), plan.guarded_recall, *amounts])
-    tests = {metric.key: cut_tells or metric.source in ("curve", "priced") for metric in metrics}
-    # Recall can be lost wherever there is any.
-    tests[plan.guarded_recall.key] = found_in_use > 0
-    subsets = dict.fromkeys(tests, group.subset)
-
-    has_negatives = values.support(positive=False).is_enough
-    ranking_is_judged = plan.decider.source == "curve" and has_negatives
-    can_rank = plan.supports(RANKING) and values.support(positive=True).is_enough
-    if can_rank and not (cut_tells or ranking_is_judged):
-        metrics, tests[RANKING.key] = _distinct([*metrics, RANKING]), True
-        subsets[RANKING.key] = (
-            group.subset if has_negatives else _against_all_negatives(group.subset)
-        )
-    # A slice that sinks as a whole keeps its own ranking, and few finds cannot show their loss.
-    may_sink_unseen = role == "guards" and FEWEST_FINDS <= found_in_use < FINDS_THAT_TELL
-    may_sink_unseen &= not plan.is_thin_below_cuts  # where a rank could not be told either
-    if can_rank and may_sink_unseen and subsets.get(RANKING.key, group.subset) is group.subset:
-        metrics, tests[STANDING.key] = [*metrics, STANDING], True
-        subsets[STANDING.key] = _against_all_negatives(group.subset)
-    for candidate in study.candidates:
-        for metric in metrics:
-            check = make_check(
-                plan, metric, subsets[metric.key], candidate, role, tests[metric.key]
-            )
-            yield with_collapse(check, values) if role == "guards" else check
-
-
-def _against_all_negatives(subset: Subset) -> Subset:
-    rows = {}
-    for fold, own in subset.rows.items():
-        positive = fold.cases.positive
-        # In the order of a model's scores, so that every kth one spans the list.
-        order = next(iter(fold.runs.values()))[0].ranking.order
-        negatives = order[~positive[order]]
-        every = -(-len(negatives) // BORROWED_NEGATIVES)
-        cases = np.flatnonzero(positive) if own is None else own[positive[own]]
-        rows[fold] = np.sort(np.concatenate([cases, negatives[every // 2 :: every]]))
-    return replace(subset, rows=rows, kept_scopes=None)
-
-
-def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
-    plan, study = overall.measurement.plan, overall.study
-    values = Values(overall.measurement, task)
-    metrics = [plan.decider, *plan.promises, *plan.amounts_at_stake]
-    if plan.settings.guard_margin and not plan.guard_margin(plan.decider):
-        metrics.append(plan.guarded_recall)
-    # Where a cut finds nothing, the deciding metric may be undefined, and would guard nothing.
-    if any(math.isnan(values.of(model, plan.decider).value) for model in study.runs):
-        metrics.append(RANKING)
-    for candidate in study.candidates:
-        for metric in _distinct([*metrics, plan.guarded_recall]):
-            check = with_collapse(make_check(plan, metric, task, candidate, "guards"), values)
-            if metric in metrics or check.collapses:
-                yield check
-
-
-def _distinct(metrics: list[Metric]) -> list[Metric]:
-    return list({metric.key: metric for metric in metrics}.values())

@@ -6,15 +6,17 @@ The verdict, guards, slices, periods and tasks are all checks, and `weigh` evalu
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+from scipy import special
 
 from comparer.measure.metrics import Metric
 from comparer.measure.plan import Plan
 from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
-from comparer.stats.intervals import Interval, widening_for_many
-from comparer.stats.support import Support
+from comparer.stats.intervals import NEGLIGIBLE, Interval, widening_for_many
+from comparer.stats.support import FEWEST_UNITS, Support
 
 Role = Literal["decides", "guards", "informs"]
 
@@ -33,6 +35,9 @@ class Check:
     """False where the cut flags too little of the subset for this metric to tell."""
     collapses: bool = False
     """Whether the rows show a fall of half or more, whatever the range makes of it."""
+    by_swaps: float = 1.0
+    """Where it can have no range: the chance of the rows' loss, if the models were level."""
+    counts_amounts: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Evidence:
     old: float
     lacking: Support | None
     """The class of which there is too little, if there is one."""
+    tail: float
+    """The chance below which a loss counts, in a family of this size."""
 
     @property
     def judged(self) -> bool:
@@ -74,7 +81,22 @@ class Evidence:
         if extremes := self.interval.extremes:
             worst = min(upwards(self.check.metric, each.low, each.high)[1] for each in extremes)
             return self.judged and worst < -self.check.margin and not self.shown_worse
-        return self.check.collapses and not self.shown_worse
+        return self.has_unproven_loss
+
+    @property
+    def has_unproven_loss(self) -> bool:
+        by_chance = min(self.check.by_swaps, self._chance_without_allowances)
+        return (self.check.collapses or by_chance < self.tail) and not self.shown_worse
+
+    @property
+    def _chance_without_allowances(self) -> float:
+        """Few degrees of freedom, or one unseen large amount, can outweigh a ruinous loss."""
+        variance, loss = self.interval.variance, -self.gain - self.check.margin
+        if self.check.role == "informs" or not (self.judged and variance and loss > NEGLIGIBLE):
+            return 1.0
+        if variance.freedom >= FEWEST_UNITS - 1 and not self.check.counts_amounts:
+            return 1.0
+        return float(special.ndtr(-loss / max(math.sqrt(variance.steadied), NEGLIGIBLE)))
 
     @property
     def shown_within_margin(self) -> bool:
@@ -97,7 +119,8 @@ def make_check(
     is_guard = role == "guards"
     must_show = is_guard and plan.guard_margin(metric) is not None
     margin = plan.margin(metric, is_guard)
-    return Check(metric, subset, candidate, role, margin, must_show, tests_something)
+    check = Check(metric, subset, candidate, role, margin, must_show, tests_something)
+    return replace(check, counts_amounts=plan.counts_amounts(metric))
 
 
 def weigh(
@@ -122,6 +145,8 @@ def weigh(
                 testable[subset].add(check.metric.key)
     if widening is None:
         widening = widening_for_many(sum(map(len, testable.values())), overall.settings.confidence)
+    family = {(check.subset, check.metric.key) for check in checks if check.tests_something}
+    tail = (1 - overall.settings.confidence) / 2 / max(len(family), 1)
 
     found = {}
     for subset, own in by_subset.items():
@@ -136,5 +161,5 @@ def weigh(
             else:
                 is_open = any(part.fold.cases.labelled is not None for part in values.parts)
                 interval = Interval(math.nan if is_open else new - old)
-            found[place] = Evidence(check, interval, new, old, lacking[place])
+            found[place] = Evidence(check, interval, new, old, lacking[place], tail)
     return [found[place] for place in range(len(checks))]

@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import TypeVar
 
 from comparer.arrays import in_threads
-from comparer.decide import breakdowns, rules
+from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
-from comparer.decide.collapse import with_collapse
+from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
 from comparer.measure import subsets
 from comparer.measure.measurement import Measurement
-from comparer.measure.metrics import Metric
+from comparer.measure.metrics import PRECISION, Metric
 from comparer.measure.values import Values
 
 _Found = TypeVar("_Found")
@@ -44,7 +44,7 @@ class Judgement:
     def failed_guards(self) -> list[Evidence]:
         """The largest loss first, but any in cases before one in rank, which says less."""
         failed = [guard for guard in self.guards if guard.shown_worse]
-        return sorted(failed, key=lambda g: (g.check.metric is breakdowns.STANDING, g.most_gain))
+        return sorted(failed, key=lambda g: (g.check.metric is watching.STANDING, g.most_gain))
 
     def is_blocked_by(self, guard: Evidence) -> bool:
         return guard.shown_worse or any(guard is each for each in self.unshown_guards)
@@ -134,10 +134,10 @@ class Review:
             for candidate in self.study.candidates
         ]
         for task in self.tasks:
-            checks += breakdowns.task_checks(self.overall, task)
+            checks += watching.task_checks(self.overall, task)
         for groups in self.guard_slices.values():
             for group in groups:
-                checks += breakdowns.slice_checks(self.overall, group, "guards")
+                checks += watching.slice_checks(self.overall, group, "guards")
         by_candidate = defaultdict(list)
         for evidence in weigh(checks, self.overall):
             by_candidate[evidence.check.candidate].append(evidence)
@@ -172,7 +172,7 @@ class Review:
             promise_may_gain=any(each.most_gain >= each.check.margin for each in promises),
         )
 
-        if rules.own_outcome(facts) == "inconclusive" and (fallen := self._collapsed(candidate)):
+        if rules.own_outcome(facts) == "inconclusive" and (fallen := self._fallen(deciding)):
             unshown_guards, facts = fallen + unshown_guards, replace(facts, guard_is_unshown=True)
 
         def outcome_at(*ends: float) -> Outcome:
@@ -198,12 +198,15 @@ class Review:
 
     def _overall_guard(self, candidate: str, metric: Metric) -> Check:
         check = make_check(self.plan, metric, self.overall.subset, candidate, "guards")
-        return with_collapse(check, self.overall)
+        return with_rows_asked(check, self.overall, self.overall)
 
-    def _collapsed(self, candidate: str) -> list[Evidence]:
+    def _fallen(self, deciding: Evidence) -> list[Evidence]:
         """Two folds or runs can leave even a random model inconclusive, which a gate may pass."""
-        metrics = dict.fromkeys([self.plan.decider, self.plan.guarded_recall, breakdowns.PRECISION])
-        checks = [self._overall_guard(candidate, m) for m in metrics if m not in self.plan.guards]
+        if deciding.has_unproven_loss:
+            return [deciding]
+        metrics = dict.fromkeys([self.plan.decider, self.plan.guarded_recall, PRECISION])
+        unguarded = [metric for metric in metrics if metric not in self.plan.guards]
+        checks = [self._overall_guard(deciding.check.candidate, metric) for metric in unguarded]
         return weigh([check for check in checks if check.collapses], self.overall)
 
     def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
@@ -215,13 +218,16 @@ class Review:
                 by_place[subset.task, subset.column, subset.value].append(guard)
         unshown = []
         for own in by_place.values():
-            if judged := [guard for guard in own if guard.judged]:
-                unshown += [guard for guard in judged if not guard.shown_within_margin]
-            elif has_cases(own[0]):
-                unshown.append(own[0])
+            judged = [guard for guard in own if guard.judged]
+            unshown += [guard for guard in judged if not guard.shown_within_margin]
+            of_cases = list(filter(is_about_cases, own))
+            if of_cases and not any(guard.judged for guard in of_cases):
+                unshown.append(of_cases[0])
         return sorted(unshown, key=lambda guard: guard.least_gain if guard.judged else 0)
 
 
-def has_cases(evidence: Evidence) -> bool:
-    """Without any, there is nothing to lose."""
-    return not (evidence.lacking and evidence.lacking.positive and not evidence.lacking.units)
+def is_about_cases(evidence: Evidence) -> bool:
+    """Whether it watches true cases, and its subset has any to lose."""
+    lacking = evidence.lacking
+    has_none = lacking and lacking.positive and not lacking.units
+    return evidence.check.metric.needs_positives and not has_none

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from comparer.decide.findings import Finding
-from comparer.decide.judging import Review, has_cases
+from comparer.decide.judging import Review, is_about_cases
 from comparer.decide.second_opinions import delong_obstacles
 from comparer.measure.cuts import Cut, alerts_within
 from comparer.measure.scope import VALUE
@@ -84,7 +84,7 @@ def _new_threshold(review: Review) -> Iterator[Finding]:
 
 def _unjudged_guards(review: Review) -> Iterator[Finding]:
     judged: dict[str | None, dict[str, bool]] = defaultdict(dict)
-    for guard in filter(has_cases, review.featured.guards):
+    for guard in filter(is_about_cases, review.featured.guards):
         subset = guard.check.subset
         if name := subset.value or subset.task:
             judged[subset.column][name] = judged[subset.column].get(name, False) or guard.judged

@@ -49,6 +49,8 @@ class Measurement:
     """For arms that are compared as measured: a gap too small to detect must not decide."""
     priors: dict[tuple[str, str, str], Prior | None] = field(default_factory=dict)
     """What the tasks lend each other, by pair of models and metric, once it is known."""
+    correlations: dict[tuple[str, str, str | None], float] = field(default_factory=dict)
+    """Within clusters, by candidate, metric and guard column, once it is known."""
     _gaps: dict[str, Disagreement] = field(default_factory=dict)
 
     @property

@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from comparer.arrays import Floats, ratio
+from comparer.measure import ratios
 from comparer.measure.readings import Counts, Curve, Reading
 from comparer.measure.scope import MISS_COST, VALUE
 from comparer.stats import sampling
@@ -51,6 +52,8 @@ class Metric:
     """Such a metric needs labels for the flagged rows only."""
     influence: Callable[[Floats, Floats, Floats], Floats] | None = None
     """How far one more true case would move it, by the case's rank. See stats/sampling.py."""
+    by_row: Callable[[ratios.Treated], tuple[Floats, Floats]] | None = None
+    """Each row's terms, if it is a ratio of two sums."""
     spellings: tuple[str, ...] = ()
 
     @property
@@ -167,9 +170,9 @@ def _mcc(at: Counts) -> Resampled:
     return Resampled(lanes, cases, cases, floor=0)
 
 
-def _false_alerts(at: Counts) -> Resampled:
+def _false_alerts(at: Counts, per_rows: int = 1) -> Resampled:
     rows = float(ratio(at.scope.total[0], at.unseen_negative))
-    return Resampled(1000 * ratio(at.false_alerts, at.scope.total), rows, rows)
+    return Resampled(per_rows * ratio(at.false_alerts, at.scope.total), rows, rows)
 
 
 def _expected_cost(at: Counts) -> Resampled:
@@ -203,6 +206,7 @@ METRICS = {
             "curve",
             _roc_auc,
             influence=sampling.roc_auc_influence,
+            by_row=ratios.cases_found,
             spellings=("auc",),
         ),
         Metric(
@@ -233,6 +237,7 @@ METRICS = {
             partial(_amount_found, VALUE),
             needs_negatives=False,
             amount=VALUE,
+            by_row=ratios.cases_found,
             spellings=("value",),
         ),
         Metric(
@@ -244,6 +249,7 @@ METRICS = {
             can_decide=False,
             in_guards_only=True,
             amount=MISS_COST,
+            by_row=ratios.cases_found,
         ),
         Metric(
             "precision",
@@ -251,6 +257,7 @@ METRICS = {
             "cut",
             _precision,
             is_per_alert=True,
+            by_row=ratios.true_alerts,
             spellings=("ppv",),
         ),
         Metric(
@@ -260,6 +267,7 @@ METRICS = {
             recall,
             needs_negatives=False,
             can_decide=False,
+            by_row=ratios.cases_found,
         ),
         Metric(
             "flagged_cases_found",
@@ -269,6 +277,7 @@ METRICS = {
             needs_negatives=False,
             can_decide=False,
             in_guards_only=True,
+            by_row=ratios.cases_found,
         ),
         Metric(
             "recall",
@@ -276,17 +285,30 @@ METRICS = {
             "cut",
             recall,
             needs_negatives=False,
+            by_row=ratios.cases_found,
             spellings=("sensitivity",),
         ),
         Metric(
             "false_alerts_per_1000",
             "false alerts per 1,000 rows",
             "cut",
-            _false_alerts,
+            partial(_false_alerts, per_rows=1000),
             direction=-1,
             bounds=(0, 1000),
             unit="per 1,000 rows",
             can_decide=False,
+        ),
+        Metric(
+            "falsely_flagged",
+            "share of rows falsely flagged {where}",
+            "cut",
+            _false_alerts,
+            direction=-1,
+            needs_positives=False,
+            can_decide=False,
+            in_guards_only=True,
+            is_per_alert=True,
+            by_row=ratios.false_alerts,
         ),
         Metric(
             "specificity",
@@ -325,6 +347,7 @@ METRICS = {
             bounds=(0, math.inf),
             unit="cost",
             amount=MISS_COST,
+            by_row=ratios.cost,
             spellings=("cost",),
         ),
         Metric(
@@ -335,3 +358,4 @@ METRICS = {
         ),
     )
 }
+PRECISION, RECALL = METRICS["precision"], METRICS["recall"]

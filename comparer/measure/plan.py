@@ -8,6 +8,7 @@ from comparer.errors import ComparerError
 from comparer.inputs.study.study import Study
 from comparer.measure.metrics import METRICS, SHARE, Metric, Source
 from comparer.measure.points import ListedAlerts, OperatingPoint, kinds_of_point, operating_point
+from comparer.measure.scope import VALUE
 from comparer.options.settings import OPERATING_POINTS, Settings, flag
 
 # The sources that an option adds to any named operating point.
@@ -60,6 +61,12 @@ class Plan:
 
     def for_study(self, study: Study) -> "Plan":
         self.point.check_names(list(study.runs), [task.name for task in study.tasks])
+        is_guarded = self.guards or len(study.tasks) > 1 or study.folds[0].cases.guards
+        if self.settings.guard_margin and not (is_guarded or study.alerts_only):
+            raise ComparerError(
+                "--guard-margin bounds the guards, and there is none. Name a column with --guard; "
+                "to bound the loss in the deciding metric, use --margin."
+            )
         if study.audited or study.folds[0].cases.labelled is None:
             return self
         point = self.point
@@ -106,6 +113,10 @@ class Plan:
             return []
         given = {"value_found": self.settings.value, "cost_averted": self.settings.column("cost")}
         return [METRICS[key] for key in given if given[key] and key != self.decider.key]
+
+    def counts_amounts(self, metric: Metric) -> bool:
+        """Whether a few large cases may carry it."""
+        return metric.amount == VALUE or bool(metric.amount and self.settings.column("cost"))
 
     def margin(self, metric: Metric, is_guard: bool = False) -> float:
         """The largest loss that is acceptable."""

@@ -93,6 +93,10 @@ class OperatingPoint:
         """The same point for a table of any size, as it is for one of so many rows."""
         return self
 
+    def shared_by(self, folds: int) -> "OperatingPoint":
+        """The same point for each of so many parts of the rows."""
+        return self
+
     def check_names(self, models: Sequence[str], tasks: Sequence[str]) -> None:
         """Refuses a point that does not fit these."""
 
@@ -164,6 +168,10 @@ class Budget(OperatingPoint):
 
     def as_share_of(self, rows: float) -> OperatingPoint:
         return replace(self, stated_for=rows)
+
+    def shared_by(self, folds: int) -> OperatingPoint:
+        share = replace(self.budget, amount=self.budget.amount / folds)
+        return replace(self, budget=share) if self.counts_rows else self
 
     def workload(self, scope: Scope) -> float:
         stated_for = self.stated_for or scope.population

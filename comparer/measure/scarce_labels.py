@@ -7,7 +7,7 @@ import numpy as np
 
 from comparer.arrays import Bools, Floats, Ints, ratio
 from comparer.errors import ComparerError
-from comparer.inputs.study.study import Cases, Fold, Groups
+from comparer.inputs.study.study import Cases, Fold
 from comparer.measure.cuts import Cut
 from comparer.measure.folds import SweptFold, SweptRun, sweep_runs
 from comparer.measure.metrics import SHARE, Metric
@@ -49,23 +49,8 @@ def audited_rows(fold: Fold) -> Fold:
         np.ones_like(cases.positive) if cases.labelled is None else cases.labelled
     )
     weights = np.ones(len(rows)) if cases.weights is None else cases.weights[rows]
-
-    def of_rows(groups: Groups) -> Groups:
-        return replace(groups, codes=groups.codes[rows])
-
-    sample = replace(
-        cases,
-        positive=cases.positive[rows],
-        units=cases.units[rows],
-        weights=weights * (len(cases.positive) / weights.sum()),
-        slices={name: of_rows(each) for name, each in cases.slices.items()},
-        guards={name: of_rows(each) for name, each in cases.guards.items()},
-        periods=cases.periods and of_rows(cases.periods),
-        labelled=None,
-    )
-    return Fold(
-        fold.name, sample, {m: [run[rows] for run in runs] for m, runs in fold.scores.items()}
-    )
+    sample, filled = fold.take(rows), weights * (len(cases.positive) / weights.sum())
+    return replace(sample, cases=replace(sample.cases, weights=filled, labelled=None))
 
 
 def cuts_on_all_rows(

@@ -199,6 +199,11 @@ class Values:
         in_these = {part.fold.fold for part in self.parts}
         return max(1.0, sum(len(task.folds[at].cases.positive) for at in in_these) / task.rows)
 
+    def rows_of(self, positive: bool) -> float:
+        """How many a class has, however few clusters they are in."""
+        rows = sum(p.cases if positive else len(p.sample.positive) - p.cases for p in self.parts)
+        return rows / self.repeats_of_a_row
+
     def cases_found(self, model: str) -> float:
         return sum(part.cases_found(model) for part in self.parts_of(model)) / self.repeats_of_a_row
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from comparer.arrays import Floats, Ints
 from comparer.decide import breakdowns
-from comparer.decide.breakdowns import FEWEST_ROWS, PRECISION, RECALL
+from comparer.decide.breakdowns import FEWEST_ROWS
 from comparer.decide.judging import Review
 from comparer.document import types as doc
 from comparer.measure.cuts import workload_target
-from comparer.measure.metrics import METRICS
+from comparer.measure.metrics import METRICS, PRECISION, RECALL
 from comparer.measure.readings import Counts, Terms, read_counts
 from comparer.measure.scope import Scope
 from comparer.phrasing import significant

@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 
 from comparer.arrays import ratio
-from comparer.decide.breakdowns import MOST_SLICES_SHOWN, PRECISION, RECALL, Group
+from comparer.decide.breakdowns import MOST_SLICES_SHOWN, Group
 from comparer.decide.judging import Review
 from comparer.document import types as doc
-from comparer.measure.metrics import Metric, specificity
+from comparer.measure.metrics import PRECISION, RECALL, Metric, specificity
 from comparer.measure.readings import Counts
 from comparer.measure.values import Values
 from comparer.sections.estimates import difference, ends

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from comparer.arrays import ratio
-from comparer.decide import breakdowns
+from comparer.decide import breakdowns, watching
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Evidence, make_check, weigh
 from comparer.decide.judging import Review
@@ -27,7 +27,7 @@ def periods(review: Review) -> doc.Periods | None:
         return None
     plan, column = review.plan, review.plan.settings.period or ""
     groups = breakdowns.periods(review.overall, column)
-    metrics = {m.key: m for m in (plan.decider, *breakdowns.metrics_at_overall_cut(plan))}
+    metrics = {m.key: m for m in (plan.decider, *watching.metrics_at_overall_cut(plan))}
 
     def weigh_each(
         subsets: list[Subset], metrics: list[Metric]

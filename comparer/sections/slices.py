@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from comparer.decide import breakdowns
+from comparer.decide import breakdowns, watching
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Evidence, weigh
 from comparer.decide.judging import Review
@@ -25,7 +25,7 @@ def slices(review: Review) -> list[doc.Slices]:
     for column in review.measurement.folds[0].cases.slices:
         groups = breakdowns.slices(review.overall, column, is_guard=False)
         checks = [
-            c for group in groups for c in breakdowns.slice_checks(review.overall, group, "informs")
+            c for group in groups for c in watching.slice_checks(review.overall, group, "informs")
         ]
         sections.append(_section(review, column, False, groups, weigh(checks, review.overall)))
     return sections

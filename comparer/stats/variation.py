@@ -12,6 +12,8 @@ from comparer.arrays import Floats
 # A prior from other tasks counts for at most this many degrees of freedom.
 MOST_BORROWED_FREEDOM = 20
 FEWEST_TASKS_TO_POOL = 4
+# A variance with fewer degrees of freedom than this may be many times too large, by chance.
+STEADY_FREEDOM = 4
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,12 @@ class Variance:
     @property
     def total(self) -> float:
         return self.rows + self.repeats + self.periods
+
+    @property
+    def steadied(self) -> float:
+        """With any degrees of freedom that it lacks made up by the rows' own variance."""
+        own = min(1.0, self.freedom / STEADY_FREEDOM)
+        return own * self.total + (1 - own) * self.resampled
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,7 @@ SENTENCES: dict[str, Callable[..., str]] = {
     ),
     "folds_pooled": lambda column: (
         f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
-        "scores. That finds false wins more often than promised. Pass it as --fold."
+        "scores. That makes the ranges too narrow. Pass it as --fold."
     ),
     "paired_by_position": lambda: (
         "Rows were paired by position, for want of an id. That is right only if every file lists "

@@ -245,7 +245,7 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
 def not_within(evidence: Evidence, plan: Plan) -> str:
     if evidence.is_suspect and evidence.interval.extremes:
         return f"it may be worse on {watched(evidence, plan)}, depending on rows that have no label"
-    if evidence.check.collapses:
+    if evidence.check.collapses or evidence.has_unproven_loss:
         return f"{watched(evidence, plan)} {_falls(evidence)}"
     if not evidence.judged:
         return f"{watched(evidence, plan)} cannot be judged on this data"
@@ -256,8 +256,9 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
 
 def _falls(evidence: Evidence) -> str:
     return (
-        f"falls from {decimal(evidence.old)} to {decimal(evidence.new)}, though on too little "
-        "independent data to be sure that it would again"
+        f"{'falls' if evidence.check.metric.direction > 0 else 'rises'} from "
+        f"{decimal(evidence.old)} to {decimal(evidence.new)}, though on too little independent "
+        "data to be sure that it would again"
     )
 
 

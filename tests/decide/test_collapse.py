@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from comparer import audit, compare
-from tests.support import as_runs, findings, guards, page_one, simulate
+from comparer.inputs.study.study import Groups
+from tests.support import as_runs, guards, page_one, review_of, simulate, study_of, with_cases
 
 ROWS = 12_000
 LABELS, SCORES = simulate(ROWS, 0.08, old=1.5, new=2.6)
@@ -35,11 +36,15 @@ def test_a_collapse_is_a_fall_by_half_and_by_three_standard_errors(before, after
     cases = np.flatnonzero((SITE < 9) & (LABELS == 1))
     scores = {model: own - 9 * (SITE < 9) for model, own in SCORES.items()}
     scores["old"][cases[:before]] = scores["new"][cases[:after]] = 9
-    options = {"guard": {"few": SITE < 9}, "cluster": SITE, "budget": "8%", **GATE}
-    result = compare(LABELS, scores, **options)
-    assert result.passed != blocks
-    assert "too few clusters" in findings(result)["guard_not_judged"].message
-    assert compare(LABELS, scores, margin=0.9, **options).passed
+    few = {"few": Groups(1 * (SITE < 9), ["no", "yes"])}
+    study = with_cases(study_of(LABELS, scores, clusters=SITE), guards=few)
+
+    def collapses(**options):
+        review = review_of(study, budget="8%", resamples=40, **options)
+        return any(guard.check.collapses for guard in review.featured.guards)
+
+    assert collapses() == blocks
+    assert not collapses(margin=0.9)
 
 
 @pytest.mark.parametrize("point", [{}, {"at_recall": 0.5}, {"cost": "1:20"}])
@@ -98,6 +103,15 @@ def test_an_audit_that_meets_few_of_a_sunk_groups_cases_does_not_pass_it(seed):
     drawn = audit(RUINED, size=500, seed=seed)
     labels = np.where(drawn.weights > 0, LABELS, np.nan)
     assert not compare(labels, RUINED, audit_weight=drawn.weights, guard=GROUP, **GATE).passed
+
+
+def test_an_audit_spends_more_labels_on_a_small_group_that_is_guarded():
+    small = SITE < 3
+    plain, guarded = (audit(SCORES, size=300, budget="8%", guard=by) for by in (None, small))
+    assert small[plain.rows].mean() < 0.08
+    assert 0.15 < small[guarded.rows].mean() < 0.3
+    flagged = small & (SCORES["new"] > np.quantile(SCORES["new"], 0.92))
+    assert guarded.weights[flagged].sum() == pytest.approx(flagged.sum(), rel=0.25)
 
 
 def test_missing_labels_cannot_turn_a_failed_guard_into_a_win():

@@ -6,6 +6,7 @@ from functools import partial
 
 from comparer.arrays import Ints
 from comparer.inputs import capacity
+from comparer.inputs.cells.categories import read_categories
 from comparer.inputs.cells.labels import UNLABELLED
 from comparer.inputs.roles import overlooked, repeats
 from comparer.inputs.roles.id_columns import Ids, find_ids
@@ -261,6 +262,9 @@ class Assembly:
                         "every row, pass --fold none."
                     )
                 part.note("pooled over", folds := column.name, inferred=True)
+                if not settings.unpaired:
+                    found = read_categories(column)
+                    rows.possible_folds = gaps.for_all_rows(found, folds, part.sheet, paired)
         return folds
 
     def _unlike_parts(self) -> list[Part]:

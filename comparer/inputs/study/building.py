@@ -49,7 +49,7 @@ def build_study(
 
     rows.clusters = rows.clusters and rows.clusters.compact()
     for columns in (rows.guards, rows.slices):
-        columns.update({name: _as_slices(each) for name, each in columns.items()})
+        columns.update({name: as_slices(each) for name, each in columns.items()})
     rows.per = rows.per and in_sequence(rows.per)
     rows.periods = rows.periods and group_periods(rows.periods, positives)
     rows.keep(content_order(rows, reference))
@@ -70,7 +70,7 @@ def _as_arms(task: Task, models: list[str]) -> Task:
     return replace(task, folds=[replace(arms[m], scores={m: arms[m].scores[m]}) for m in models])
 
 
-def _as_slices(values: Categories) -> Categories:
+def as_slices(values: Categories) -> Categories:
     if pa.types.is_floating(values.names.type):
         values = in_ranges(values.names.to_numpy()[values.codes])
     return values.compact()
@@ -199,36 +199,26 @@ def _all_cases(rows: Rows) -> Cases:
         np.zeros(0, bool),
         np.arange(count, dtype=np.int32) if unit_of is None else _in_order_of_appearance(unit_of),
         rows.weights,
-        {name: _groups(each) for name, each in rows.slices.items()},
-        {name: _groups(each) for name, each in rows.guards.items()},
-        _groups(rows.periods) if rows.periods else None,
+        {name: as_groups(each) for name, each in rows.slices.items()},
+        {name: as_groups(each) for name, each in rows.guards.items()},
+        as_groups(rows.periods) if rows.periods else None,
         {name: _in_order_of_appearance(c.codes) for name, c in rows.possible_clusters.items()},
-        _groups(rows.per) if rows.per else None,
+        as_groups(rows.per) if rows.per else None,
         rows.amounts.get("value"),
         rows.amounts.get("cost"),
         rows.labelled,
+        as_groups(rows.possible_folds) if rows.possible_folds else None,
     )
 
 
 def _select(whole: Cases, labels: Ints, rows: Selection) -> Cases:
-    def part(groups: Groups) -> Groups:
-        return Groups(groups.codes[rows], groups.names, groups.ordered)
+    cases = replace(whole, positive=labels == 1).take(rows)
 
     def of_positives(amounts: Floats | None) -> Floats | None:
-        return None if amounts is None else amounts[rows] * labels[rows]
+        return None if amounts is None else amounts * cases.positive
 
-    return Cases(
-        labels[rows].astype(bool),
-        whole.units[rows],
-        None if whole.weights is None else whole.weights[rows],
-        {name: part(each) for name, each in whole.slices.items()},
-        {name: part(each) for name, each in whole.guards.items()},
-        whole.periods and part(whole.periods),
-        {name: units[rows] for name, units in whole.possible_clusters.items()},
-        whole.per and part(whole.per),
-        of_positives(whole.values),
-        of_positives(whole.miss_costs),
-        None if whole.labelled is None else whole.labelled[rows],
+    return replace(
+        cases, values=of_positives(cases.values), miss_costs=of_positives(cases.miss_costs)
     )
 
 
@@ -236,7 +226,7 @@ def _select_scores(scores: dict[str, list[Floats]], rows: Selection) -> dict[str
     return {model: [run[rows] for run in runs] for model, runs in scores.items()}
 
 
-def _groups(categories: Categories) -> Groups:
+def as_groups(categories: Categories) -> Groups:
     return Groups(categories.codes, categories.names.to_pylist(), categories.ordered)
 
 

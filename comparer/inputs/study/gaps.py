@@ -83,7 +83,7 @@ def is_scored(rows: Rows) -> Bools:
 
 
 def for_all_rows(values: Categories, name: str, sheet: Sheet, paired: Pairing) -> Categories:
-    """A possible cluster, filled in from the other files. A row that none has is one by itself."""
+    """A possible cluster or fold, filled in from the other files. A row that none has is alone."""
     codes, names = paired.align(sheet, values.codes, ABSENT), values.names
     for other in paired.rows:
         column = next((each for each in other.columns if each.name == name), None)

@@ -38,6 +38,7 @@ class Rows:
     """By option: value, and cost."""
     periods: Categories | None = None
     possible_clusters: dict[str, Categories] = field(default_factory=dict)
+    possible_folds: Categories | None = None
     divisions: dict[str, Categories] = field(default_factory=dict)
     """By option: task, fold, and run as the repeat of a cross-validation."""
     identity: Ints | None = None
@@ -62,6 +63,7 @@ class Rows:
         self.labelled = None if self.labelled is None else self.labelled[rows]
         self.clusters = self.clusters and self.clusters.take(rows)
         self.amounts = {option: each[rows] for option, each in self.amounts.items()}
+        self.possible_folds = self.possible_folds and self.possible_folds.take(rows)
         self.per = self.per and self.per.take(rows)
         self.periods = self.periods and self.periods.take(rows)
 

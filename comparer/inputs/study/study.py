@@ -3,7 +3,8 @@
 Two files are one task with one fold, and one run for each model.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from comparer.arrays import Bools, Floats, Ints
 from comparer.document.types import Dropped, Input
@@ -19,6 +20,9 @@ class Groups:
     """The same list in every fold and task, in the order shown."""
     ordered: bool = False
     """Whether that order means something, as that of ranges does."""
+
+    def take(self, rows: Ints | slice) -> "Groups":
+        return replace(self, codes=self.codes[rows])
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,18 @@ class Cases:
     """What missing each row costs: 0 on negative rows."""
     labelled: Bools | None = None
     """Where only some rows have labels: which. The others are not positive."""
+    possible_folds: Groups | None = None
+    """A column that evidently names folds, which no option named."""
+
+    def take(self, rows: Ints | slice) -> "Cases":
+        def part(column: Any) -> Any:
+            if isinstance(column, dict):
+                return {name: part(each) for name, each in column.items()}
+            if isinstance(column, Groups):
+                return column.take(rows)
+            return None if column is None else column[rows]
+
+        return Cases(**{each.name: part(getattr(self, each.name)) for each in fields(self)})
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,10 @@ class Fold:
     cases: Cases
     scores: dict[str, list[Floats]]
     """By model, then by run. Higher means positive: lower-is-positive scores are negated."""
+
+    def take(self, rows: Ints) -> "Fold":
+        scores = {model: [run[rows] for run in runs] for model, runs in self.scores.items()}
+        return Fold(self.name, self.cases.take(rows), scores)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def yes_no():
 LAYOUTS = {
     "no id": lambda s: {"y_true": LABELS, "y_score": s},
     "predicted class too": lambda s: {"y_true": LABELS, "y_pred": (s > 0.5) * 1, "y_prob": s},
-    "other columns": lambda s: {"fold": IDS % 5, "age": IDS / 7, "target": LABELS, "proba": s},
+    "other columns": lambda s: {"batch": IDS % 5, "age": IDS / 7, "target": LABELS, "proba": s},
     "unknown names": lambda s: {"is_fraud": LABELS, "gbm": s},
     "p0, p1": lambda s: {"label": LABELS, "p0": 1 - s, "p1": s},
     "prob_1, prob_0": lambda s: {"label": LABELS, "prob_1": s, "prob_0": 1 - s},

@@ -1,0 +1,131 @@
+"""Losses so plain in the rows that they must not pass, even where they cannot be shown to last.
+
+Few folds, runs, periods, clusters or labels can leave a range that holds zero, or none at all.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from comparer.arrays import ratio
+from comparer.decide.checks import Check
+from comparer.measure.metrics import METRICS, SHARE, Metric
+from comparer.measure.row_changes import correlation_in_clusters, row_changes
+from comparer.measure.scarce_labels import open_rows
+from comparer.measure.values import Values
+from comparer.stats.intervals import NEGLIGIBLE
+from comparer.stats.support import FEWEST_UNITS, support
+from comparer.stats.swaps import chance_of_loss, design_effect
+
+MOST_KEPT, STANDARD_ERRORS = 0.5, 3
+# The cheapest threshold may jump far at little cost. This many times the cost is not little.
+DEARER = 1.5
+
+
+def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
+    """`values` are those of the check's subset."""
+    if not values.parts or len(open_rows(values.parts[0].fold)):  # their finds would count as none
+        return check
+    metric = check.metric
+    is_a_rate = metric.unit == SHARE and metric.direction > 0 and not metric.follows_ranks
+    has_no_range = check.tests_something and values.lacking(metric)
+    return replace(
+        check,
+        collapses=is_a_rate and _collapses(check, values),
+        by_swaps=_chance_by_swaps(check, values, overall) if has_no_range else 1.0,
+    )
+
+
+def _chance_by_swaps(check: Check, values: Values, overall: Values) -> float:
+    metric, candidate = check.metric, check.candidate
+    if not metric.by_row:
+        return 1.0
+    # Arms have no pairs to swap. Their rows only approximate that, where each arm finds many.
+    is_rough = values.study.unpaired and metric.needs_positives
+    pair = candidate, values.study.reference
+    if is_rough and not _effective_finds(values, pair, metric) >= FEWEST_UNITS:
+        return 1.0
+    loss = _own_loss(check, values, overall) - check.margin
+    if not (loss > NEGLIGIBLE and (parts := row_changes(values, candidate, metric))):
+        return 1.0
+    rows_as_one, units = values.repeats_of_a_row, np.concatenate([each.units for each in parts])
+    # A group that is one cluster is guarded for its own sake, and not as a sample of others.
+    if values.study.clustered and np.ptp(units):
+        correlation = correlation_in_clusters(overall, candidate, metric, check.subset.column)
+        rows_as_one = max(rows_as_one, design_effect(units, correlation))
+    if metric.source == "curve":  # the negatives' ranks vary too
+        rows_as_one *= 1 + values.rows_of(positive=True) / values.rows_of(positive=False)
+    changes = np.concatenate([each.changes for each in parts])
+    return chance_of_loss(loss / math.sqrt(rows_as_one), changes)
+
+
+def _own_loss(check: Check, values: Values, overall: Values) -> float:
+    """Beyond a chance move of the cheapest threshold, which takes all groups with it."""
+    metric, pair = check.metric, (check.candidate, values.study.reference)
+    new, old = (values.of(model, metric).value for model in pair)
+    loss = metric.direction * (old - new)
+    if metric.source == "curve" or not _has_cheapest_cuts(values):
+        return loss
+    if metric.source == "priced":  # on both classes, what such a move gains offsets what it loses
+        return loss if min(map(values.rows_of, (True, False))) >= FEWEST_UNITS else 0.0
+    if check.subset.column is None:
+        return 0.0
+    moved = old * float(ratio(*(overall.of(model, metric).value for model in pair)))
+    return min(loss, metric.direction * (moved - new))
+
+
+def _has_cheapest_cuts(values: Values) -> bool:
+    return next(iter(values.parts[0].fold.runs.values()))[0].cut.is_priced_out_of_fold
+
+
+def _collapses(check: Check, values: Values) -> bool:
+    pair = check.candidate, values.study.reference
+    new, old = (values.of(model, check.metric).value for model in pair)
+    if not (old > 0 and old - new > check.margin and new / old <= MOST_KEPT):
+        return False
+    if _is_a_cheap_move(values, pair):
+        return False
+    if _is_beyond_chance(max(new / old, 0), _effective_finds(values, pair, check.metric)):
+        return True
+    is_recall = check.metric is values.measurement.plan.guarded_recall
+    return values.study.audited and is_recall and _alerts_collapse(values, check.candidate)
+
+
+def _effective_finds(values: Values, pair: tuple[str, str], metric: Metric) -> float:
+    """The reference's, in rows of equal weight, and as if on the smaller arm of a trial."""
+    found = metric if metric.amount else values.measurement.plan.guarded_recall
+    cases = min(
+        sum(
+            support([part.bearing_on(found, True)], True, clustered=False).effective
+            for part in values.parts_of(model)
+        )
+        for model in pair
+    )
+    return values.of(pair[1], found).value * cases / values.repeats_of_a_row
+
+
+def _is_a_cheap_move(values: Values, pair: tuple[str, str]) -> bool:
+    if values.subset.column is not None or not _has_cheapest_cuts(values):
+        return False
+    new, old = (values.of(model, METRICS["expected_cost"]).value for model in pair)
+    return new < DEARER * old
+
+
+def _alerts_collapse(values: Values, candidate: str) -> bool:
+    """An audit may meet few of a group's cases, but all of its alerts are known."""
+    (fold,), subset = values.study.folds, values.subset
+    groups = fold.cases.guards.get(subset.column or "")
+    if not groups or subset.value not in groups.names:
+        return False
+    rows = groups.codes == groups.names.index(subset.value)
+    new, old = (
+        int((fold.scores[model][0][rows] >= values.measurement.only_run(model).cut.threshold).sum())
+        for model in (candidate, values.study.reference)
+    )
+    return old > 0 and _is_beyond_chance(new / old, old)
+
+
+def _is_beyond_chance(kept: float, count: float) -> bool:
+    """As if the two counts were independent, which overstates their noise."""
+    return kept <= MOST_KEPT and (1 - kept) * math.sqrt(count / (1 + kept)) > STANDARD_ERRORS + 1e-9

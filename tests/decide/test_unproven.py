@@ -1,0 +1,154 @@
+"""Losses of less than half, which a range cannot show for want of clusters, repeats or cases."""
+
+import numpy as np
+import pytest
+
+from comparer import compare
+from tests.support import as_runs, findings, guards, refusal, simulate
+
+ROWS = 12_000
+LABELS, SCORES = simulate(ROWS, 0.12, old=1.8, new=2.3)
+RNG = np.random.default_rng(0)
+SITE, FOLD, LUCK = np.arange(ROWS) % 40, np.arange(ROWS) // 6000, RNG.random(ROWS)
+NORTH = SITE < 8
+VALUE = RNG.lognormal(3, 1.5, ROWS)
+GATE = {"require": "not-worse", "resamples": 200}
+
+
+def sunk(rows):
+    return SCORES | {"new": SCORES["new"] - 9 * rows * LABELS}
+
+
+def blocking(result):
+    return [name for name, each in guards(result).items() if each.blocks]
+
+
+@pytest.mark.parametrize("design", [{"cluster": SITE}, {"fold": FOLD}], ids=["clusters", "folds"])
+def test_a_group_that_loses_a_third_withholds_the_verdict(design):
+    options = {"guard": {"north": NORTH}, "budget": "12%", **design, **GATE}
+    result = compare(LABELS, sunk(NORTH & (LUCK < 0.5)), **options)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert -0.25 < guards(result)["north=true: recall"].difference.value < -0.15
+    assert "north=true: recall" in blocking(result)
+    assert compare(LABELS, SCORES, **options).passed
+    assert compare(LABELS, sunk(NORTH & (LUCK < 0.5)), margin=0.25, **options).passed
+
+
+@pytest.mark.parametrize(("lost", "blocks"), [(7, True), (6, False)])
+def test_a_handful_of_cases_is_judged_by_the_sign_test(lost, blocks):
+    """Three guards have something to test, so the bar is 1 in 120: 2⁻⁷ is below it."""
+    cases = np.flatnonzero(LABELS)[:9]
+    scores = {model: own.copy() for model, own in SCORES.items()}
+    scores["old"][cases], scores["new"][cases] = 9, 9
+    scores["new"][cases[:lost]] = -9
+    few = {"few": np.isin(np.arange(ROWS), [*cases, np.argmin(SCORES["new"])])}
+    result = compare(LABELS, scores, guard=few, budget="12%", **GATE)
+    assert blocking(result) == ["few=true: recall"] * blocks
+
+
+@pytest.mark.parametrize("design", [{}, {"cluster": SITE}], ids=["rows", "clusters"])
+def test_a_group_must_not_lose_its_largest_cases(design):
+    value = VALUE * np.where(NORTH, 1, 3)
+    # Both find this one, but an unseen case is taken to be as large.
+    value[np.argmax(SCORES["old"] * LABELS * NORTH * (VALUE < 130))] = 2500
+    options = {"guard": {"north": NORTH}, "budget": "12%", "value": value, **design, **GATE}
+    result = compare(LABELS, sunk(NORTH & (VALUE > 130)), **options)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert blocking(result) == ["north=true: value_found"]
+
+
+def test_one_lost_patient_is_one_case_however_many_images():
+    patient = np.arange(ROWS) // 20
+    labels, scores = simulate(ROWS // 20, 0.3, old=1.5, new=2.5)
+    cases = np.flatnonzero(labels)[:6]
+    scores["old"][cases], scores["new"][cases] = 9, [9, 9, 9, 9, -9, -9]
+    copies = {model: own[patient] + LUCK / 99 for model, own in scores.items()}
+    options = {"guard": {"few": np.isin(patient, cases)}, "budget": "30%", **GATE}
+    assert compare(labels[patient], copies, cluster=patient, **options).passed
+
+
+def test_a_guard_on_the_clusters_themselves_watches_each():
+    site = SITE % 10
+    scores = sunk((site == 3) & (LUCK < 0.55))
+    result = compare(LABELS, scores, guard={"site": site}, cluster=site, budget="12%", **GATE)
+    assert "site=3: recall" in blocking(result)
+
+
+def test_a_ranking_is_watched_in_few_clusters_that_nothing_flags():
+    scores = {"old": SCORES["old"], "new": np.where(NORTH, LUCK, SCORES["new"])}
+    scores = {model: own - 20 * NORTH for model, own in scores.items()}
+    result = compare(LABELS, scores, guard={"north": NORTH}, cluster=SITE, budget="5%", **GATE)
+    assert blocking(result) == ["north=true: roc_auc"]
+
+
+def test_a_test_set_of_few_clusters_is_watched():
+    scores, task = sunk(NORTH & (LUCK < 0.45)), np.where(NORTH, "north", SITE % 3)
+    result = compare(LABELS, scores, task=task, cluster=SITE, id="none", **GATE)
+    assert not guards(result)["north: roc_auc"].judged
+    assert [each.name for each in result.verdict.tasks if each.comparisons[0].blocks] == ["north"]
+
+
+def test_an_arm_of_few_clusters_is_watched():
+    scores, arms = sunk(NORTH & (LUCK < 0.6)), {"old": FOLD == 0, "new": FOLD == 1}
+    labels, site, north = (
+        {model: column[rows] for model, rows in arms.items()}
+        for column in (LABELS, SITE + 40 * FOLD, NORTH)
+    )
+    own = {model: scores[model][rows] for model, rows in arms.items()}
+    result = compare(labels, own, unpaired=True, cluster=site, guard=north, budget="12%", **GATE)
+    assert "guard=true: recall" in blocking(result)
+
+
+@pytest.mark.parametrize(("lifts", "passes"), [([-0.2, -0.4], False), ([-0.3, 0.2], True)])
+def test_two_runs_fail_not_worse_where_both_lose(lifts, passes):
+    runs = {"old": [SCORES["old"]], "new": SCORES["old"] + np.outer(lifts, LABELS)}
+    result = compare(LABELS, as_runs(runs), **GATE)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, passes)
+    assert ("average precision falls from" in result.verdict.gate.message) != passes
+
+
+def test_two_folds_fail_not_worse_where_money_is_lost():
+    options = {"fold": FOLD, "value": VALUE, "budget": "12%", **GATE}
+    result = compare(LABELS, sunk(VALUE > 200), **options)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+
+
+def flooded(cases):
+    """The north keeps so many of its true cases, and the candidate lifts all of its rows."""
+    labels = LABELS * (~NORTH | (np.cumsum(LABELS * NORTH) <= cases))
+    noise = {"old": SCORES["old"] - 1.8 * LABELS, "new": SCORES["new"] - 2.3 * LABELS}
+    sound = {"old": noise["old"] + 1.2 * labels, "new": noise["new"] + 3 * labels}
+    return labels, sound, sound | {"new": sound["new"] + 2.2 * NORTH}
+
+
+@pytest.mark.parametrize(
+    ("cases", "options"),
+    [
+        (0, {"budget": "10%"}),
+        (4, {"at_fpr": 0.05}),
+        (0, {"cost": (1, 20), "cluster": SITE}),
+        (60, {"budget": "20%", "decide_on": "roc_auc"}),
+    ],
+)
+def test_a_group_is_not_flooded_with_false_alerts(cases, options):
+    labels, sound, flood = flooded(cases)
+    options = {"guard": {"north": NORTH}, **options, **GATE}
+    assert "north=true: falsely_flagged" in blocking(compare(labels, flood, **options))
+    assert compare(labels, sound, **options).outcomes == {"new": "better"}
+
+
+def test_judged_false_alerts_do_not_pass_for_a_judged_recall():
+    labels, sound, _ = flooded(4)
+    result = compare(labels, sound, guard={"north": NORTH}, budget="20%", guard_margin=0.3, **GATE)
+    assert guards(result)["north=true: falsely_flagged"].judged
+    assert "guard_not_judged" in findings(result)
+    assert not result.passed
+
+
+def test_more_alerts_are_no_flood_where_they_find_more_cases():
+    scores = SCORES | {"old": SCORES["old"] - 1.5 * NORTH, "new": SCORES["new"] + 0.7 * LABELS}
+    assert compare(LABELS, scores, guard={"north": NORTH}, **GATE).outcomes == {"new": "better"}
+
+
+def test_a_guard_margin_without_a_guard_is_refused():
+    assert "there is none" in refusal(LABELS, SCORES, budget=900, guard_margin=0.1, using=compare)
