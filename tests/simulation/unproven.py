@@ -20,7 +20,7 @@ values, it sinks the group's largest fifth.
 
 The targets are to fail at most 15% of ties and 5% of wins, and to pass at most 15% of losses.
 """
-KINDS = {"tie": (200, 0.15), "win": (60, 0.05), "loss": (100, 0.15)}
+KINDS = {"tie": (300, 0.15), "win": (60, 0.05), "loss": (200, 0.15)}
 DESIGNS = {
     "Independent rows": {},
     "Independent rows, with values": {"valued": True},
