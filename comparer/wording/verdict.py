@@ -228,9 +228,8 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
     if judgement.outcome == "worse":
         return None
     if unshown := judgement.unshown_guards:
-        more = (
-            f" The same goes for {counted(len(unshown) - 1, 'other guard')}." if unshown[1:] else ""
-        )
+        noun = "guard" if unshown[0] is judgement.deciding else "other guard"
+        more = f" The same goes for {counted(len(unshown) - 1, noun)}." if unshown[1:] else ""
         return f"It is not shown to be safe: {not_within(unshown[0], plan)}.{more}"
     if rules.own_outcome(judgement.facts) in rules.LEVEL and judgement.unshown_promises:
         return (

@@ -1,6 +1,7 @@
 """Text files, packed or not."""
 
 import bz2
+import codecs
 import gzip
 import hashlib
 import lzma
@@ -52,7 +53,7 @@ def read_text(path: Path) -> tuple[Sheet, str]:
     digest = hashlib.sha256(data).hexdigest()
     if unpack := UNPACKERS.get(path.suffix.lower()):
         data = _read_at_most(source, unpack(pa.BufferReader(data)), most)
-    if not data:
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         raise NoRowsError(f"{source}: the file is empty. Check the export that wrote it.")
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

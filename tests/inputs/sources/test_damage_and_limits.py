@@ -63,6 +63,7 @@ def test_a_damaged_table_gives_a_result_or_a_clear_error(file, missing):
     ("data", "words"),
     [
         (b"", "new.csv: the file is empty"),
+        (b"\xef\xbb\xbf", "new.csv: the file is empty"),
         (b"id,label,score\n", "new.csv: no rows of data"),
         (WHOLE["csv"][:-12], "new.csv, line 121: 1 field, where the table has 3"),
         (WHOLE["csv"] * 2, "new.csv, line 122, column 'label': 'label' is a third label"),
