@@ -71,7 +71,7 @@ def test_a_damaged_table_gives_a_result_or_a_clear_error(file, missing):
         (b"x" * (limits.LINE_BYTES + 1), "new.csv, line 1: longer than the limit"),
         (b"1," * limits.COLUMNS + b"1\n", "10,001 columns; the limit is 10,000"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_cause_is_named(data, words):
     Path("new.csv").write_bytes(data)
