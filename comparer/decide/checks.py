@@ -36,7 +36,7 @@ class Check:
     collapses: bool = False
     """Whether the rows show a fall of half or more, whatever the range makes of it."""
     by_swaps: float = 1.0
-    """Where it can have no range: the chance of the rows' loss, if the models were level."""
+    """Of money, or without a range: the chance of the rows' loss, if the models were level."""
     counts_amounts: bool = False
 
 
@@ -85,18 +85,23 @@ class Evidence:
 
     @property
     def has_unproven_loss(self) -> bool:
-        by_chance = min(self.check.by_swaps, self._chance_without_allowances)
-        return (self.check.collapses or by_chance < self.tail) and not self.shown_worse
+        return (self.check.collapses or self._by_chance < self.tail) and not self.shown_worse
 
     @property
-    def _chance_without_allowances(self) -> float:
+    def _by_chance(self) -> float:
         """Few degrees of freedom, or one unseen large amount, can outweigh a ruinous loss."""
         variance, loss = self.interval.variance, -self.gain - self.check.margin
-        if self.check.role == "informs" or not (self.judged and variance and loss > NEGLIGIBLE):
+        if not (self.judged and variance):
+            return self.check.by_swaps
+        is_thin = variance.freedom < FEWEST_UNITS - 1 or self.check.counts_amounts
+        if self.check.role == "informs" or not (is_thin and loss > NEGLIGIBLE):
             return 1.0
-        if variance.freedom >= FEWEST_UNITS - 1 and not self.check.counts_amounts:
-            return 1.0
-        return float(special.ndtr(-loss / max(math.sqrt(variance.steadied), NEGLIGIBLE)))
+        spread = max(math.sqrt(variance.steadied), NEGLIGIBLE)
+        # Swaps know nothing of the variation between runs, folds or periods.
+        in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
+        return float(
+            special.ndtr(min(-loss / spread, in_rows * special.ndtri(self.check.by_swaps)))
+        )
 
     @property
     def shown_within_margin(self) -> bool:

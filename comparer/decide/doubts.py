@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from comparer import limits
+from comparer.decide.fold_doubts import check_budget_of_folds, check_pooled_folds
 from comparer.decide.judging import Review
-from comparer.decide.rules import PASSING
 from comparer.errors import ComparerError
 from comparer.inputs.study.study import Study
 from comparer.inputs.vocabulary import CANDIDATE_WORDS, REFERENCE_WORDS, has_word
@@ -16,7 +13,6 @@ from comparer.options.settings import NONE, Settings
 from comparer.phrasing import decimal, outcome_word
 from comparer.progress import SILENT
 from comparer.stats.intervals import Interval, critical_value
-from comparer.stats.ranking import rows_by_code
 
 # Confidence that a reference is backwards, and that a model is better than chance.
 BEYOND_DOUBT, BEYOND_CHANCE = 0.998, 0.99
@@ -46,7 +42,8 @@ def check_review(review: Review) -> None:
         _check_pairing(review)
         _check_direction(review)
     _check_clusters(review)
-    _check_folds(review)
+    check_pooled_folds(review)
+    check_budget_of_folds(review)
 
 
 def _roc_auc(review: Review, model: str, confidence: float) -> Interval | None:
@@ -110,49 +107,3 @@ def _clustered_by(study: Study, column: str) -> Study:
         ]
         tasks.append(replace(task, folds=folds))
     return replace(study, tasks=tasks, clustered=True)
-
-
-def _check_folds(review: Review) -> None:
-    """Pooled folds may speak for a candidate only where they would do so apart."""
-    column = review.study.origin.pooled_folds
-    favoured = {
-        name: each.outcome
-        for name, each in review.judgements.items()
-        if each.outcome in PASSING["non-inferior"] and not each.facts.ranks_alike
-    }
-    if not (column and favoured):
-        return
-    by_fold = _review_by_fold(review)
-    for name, pooled in favoured.items():
-        apart = by_fold.judgements[name].outcome if by_fold else None
-        if apart not in (pooled, "better"):
-            doubt = f"but {outcome_word(apart)} fold by fold" if apart else "which may be false"
-            raise ComparerError(
-                f"The column {column!r} seems to name folds. {name!r} is {outcome_word(pooled)} if "
-                f"they are pooled, {doubt}. Pass --fold {column!r}; if one model scored every row, "
-                "pass --fold none."
-            )
-
-
-def _review_by_fold(review: Review) -> Review | None:
-    """None where --fold would be refused."""
-    study, tasks = review.study, []
-    for task in study.tasks:
-        whole, *_ = task.folds
-        possible = whole.cases.possible_folds
-        if not possible or study.has_runs or whole.cases.labelled is not None:
-            return None
-        _, codes = np.unique(possible.codes, return_inverse=True)
-        if (count := int(codes.max()) + 1) > limits.FOLDS:
-            return None
-        folds = list(map(whole.take, rows_by_code(codes, count)))
-        if len(study.tasks) == 1 and any(np.ptp(1 * f.cases.positive) == 0 for f in folds):
-            return None
-        tasks.append(replace(task, folds=folds))
-    if len({len(task.folds) for task in tasks}) > 1:
-        return None
-    plan = replace(review.plan, point=review.plan.point.shared_by(len(tasks[0].folds)))
-    try:
-        return Review(measure(replace(study, tasks=tasks), plan, for_charts=False))
-    except ComparerError:
-        return None

@@ -202,12 +202,14 @@ class Review:
 
     def _fallen(self, deciding: Evidence) -> list[Evidence]:
         """Two folds or runs can leave even a random model inconclusive, which a gate may pass."""
+        check, overall = deciding.check, self.overall
+        deciding = replace(deciding, check=with_rows_asked(check, overall, overall))
         if deciding.has_unproven_loss:
             return [deciding]
-        metrics = dict.fromkeys([self.plan.decider, self.plan.guarded_recall, PRECISION])
-        unguarded = [metric for metric in metrics if metric not in self.plan.guards]
-        checks = [self._overall_guard(deciding.check.candidate, metric) for metric in unguarded]
-        return weigh([check for check in checks if check.collapses], self.overall)
+        others = {check.metric, *self.plan.guards}
+        rates = [rate for rate in (self.plan.guarded_recall, PRECISION) if rate not in others]
+        checks = [self._overall_guard(check.candidate, rate) for rate in rates]
+        return weigh([each for each in checks if each.collapses], overall)
 
     def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
         """Under --guard-margin. A subset that has true cases and was not judged at all is one."""

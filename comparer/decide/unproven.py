@@ -19,6 +19,8 @@ from comparer.stats.support import FEWEST_UNITS, support
 from comparer.stats.swaps import chance_of_loss, design_effect
 
 MOST_KEPT, STANDARD_ERRORS = 0.5, 3
+# A few large cases carry an amount, so its standard errors understate the evidence.
+UNLIKELY_FOR_MONEY = 0.005
 # The cheapest threshold may jump far at little cost. This many times the cost is not little.
 DEARER = 1.5
 
@@ -28,13 +30,11 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
     if not values.parts or len(open_rows(values.parts[0].fold)):  # their finds would count as none
         return check
     metric = check.metric
-    is_a_rate = metric.unit == SHARE and metric.direction > 0 and not metric.follows_ranks
-    has_no_range = check.tests_something and values.lacking(metric)
-    return replace(
-        check,
-        collapses=is_a_rate and _collapses(check, values),
-        by_swaps=_chance_by_swaps(check, values, overall) if has_no_range else 1.0,
-    )
+    is_a_rate = metric.unit == SHARE and not metric.follows_ranks
+    can_hide = check.tests_something and (values.lacking(metric) or check.counts_amounts)
+    by_swaps = _chance_by_swaps(check, values, overall) if can_hide else 1.0
+    check = replace(check, by_swaps=by_swaps)
+    return replace(check, collapses=is_a_rate and _collapses(check, values))
 
 
 def _chance_by_swaps(check: Check, values: Values, overall: Values) -> float:
@@ -65,14 +65,14 @@ def _own_loss(check: Check, values: Values, overall: Values) -> float:
     metric, pair = check.metric, (check.candidate, values.study.reference)
     new, old = (values.of(model, metric).value for model in pair)
     loss = metric.direction * (old - new)
-    if metric.source == "curve" or not _has_cheapest_cuts(values):
+    if metric.source == "curve" or not (metric.needs_positives and _has_cheapest_cuts(values)):
         return loss
     if metric.source == "priced":  # on both classes, what such a move gains offsets what it loses
         return loss if min(map(values.rows_of, (True, False))) >= FEWEST_UNITS else 0.0
     if check.subset.column is None:
         return 0.0
     moved = old * float(ratio(*(overall.of(model, metric).value for model in pair)))
-    return min(loss, metric.direction * (moved - new))
+    return min(loss, moved - new)
 
 
 def _has_cheapest_cuts(values: Values) -> bool:
@@ -86,6 +86,8 @@ def _collapses(check: Check, values: Values) -> bool:
         return False
     if _is_a_cheap_move(values, pair):
         return False
+    if check.counts_amounts and check.by_swaps < UNLIKELY_FOR_MONEY:
+        return True
     if _is_beyond_chance(max(new / old, 0), _effective_finds(values, pair, check.metric)):
         return True
     is_recall = check.metric is values.measurement.plan.guarded_recall

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from comparer.decide.checks import Evidence
 from comparer.decide.findings import Finding
 from comparer.decide.judging import Review, is_about_cases
 from comparer.decide.second_opinions import delong_obstacles
 from comparer.measure.cuts import Cut, alerts_within
 from comparer.measure.scope import VALUE
 from comparer.measure.thresholds import printed_threshold
+from comparer.stats.support import FEWEST_UNITS
 
 NEW_THRESHOLD = "new_threshold"
 # A workload within this factor of the intended one is no cause for alarm.
@@ -86,12 +88,24 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
     judged: dict[str | None, dict[str, bool]] = defaultdict(dict)
     for guard in filter(is_about_cases, review.featured.guards):
         subset = guard.check.subset
-        if name := subset.value or subset.task:
+        if name := _name_of(guard):
             judged[subset.column][name] = judged[subset.column].get(name, False) or guard.judged
     for column, by_name in judged.items():
         if unjudged := [name for name, is_judged in by_name.items() if not is_judged]:
             facts = {"column": column, "values": unjudged, "clustered": review.study.clustered}
             yield Finding("guard_not_judged", facts)
+    outweighed = [
+        name
+        for guard in review.featured.guards
+        if guard.check.counts_amounts and guard.lacking and guard.lacking.units >= FEWEST_UNITS
+        if judged[guard.check.subset.column].get(name := _name_of(guard))
+    ]
+    if outweighed:
+        yield Finding("money_not_judged", {"values": list(dict.fromkeys(outweighed))})
+
+
+def _name_of(guard: Evidence) -> str:
+    return guard.check.subset.value or guard.check.subset.task or ""
 
 
 def _left_out_of_the_mean(review: Review) -> Iterator[Finding]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Role, make_check
-from comparer.decide.unproven import with_rows_asked
+from comparer.decide.floods import flood_checks
+from comparer.decide.unproven import MOST_KEPT, with_rows_asked
 from comparer.measure.metrics import METRICS, PRECISION, Metric
 from comparer.measure.plan import Plan
 from comparer.measure.subsets import Subset
@@ -19,10 +20,7 @@ from comparer.stats.support import FEWEST_UNITS
 BORROWED_NEGATIVES = 5000
 # Between these numbers of cases found, a guard has something to lose, and recall may not show it.
 FEWEST_FINDS, FINDS_THAT_TELL = 3, 20
-# A group is flooded where its alerts are less than this share as precise as they were.
-FLOODED = 0.5
 RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]
-FALSE_ALERTS = METRICS["falsely_flagged"]
 
 
 def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
@@ -52,8 +50,11 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
             make_check(plan, metric, subset, candidate, role, tells)
             for metric, (subset, tells) in watched.items()
         ]
-        if is_guard and _may_flood_unseen(values, overall, checks):
-            checks.append(make_check(plan, FALSE_ALERTS, group.subset, candidate, role))
+        may_rank = is_guard and plan.decider.source == "curve" and RANKING not in watched
+        if may_rank and _ranks_half_as_well(values, candidate):
+            checks.append(make_check(plan, RANKING, group.subset, candidate, role))
+        if is_guard:
+            checks += flood_checks(values, overall, candidate)
         for check in checks:
             is_own = check.subset is group.subset
             own = values if is_own else Values(overall.measurement, check.subset, resampled=False)
@@ -82,18 +83,10 @@ def _watched_ranks(values: Values, found_in_use: float, is_guard: bool) -> dict[
     return watched
 
 
-def _may_flood_unseen(values: Values, overall: Values, checks: list[Check]) -> bool:
-    """Whether the candidate's alerts are mostly false, and no other check would count them."""
-    candidate, reference = checks[0].candidate, overall.study.reference
-    counts_them = (c for c in checks if c.metric is PRECISION or c.metric.source == "priced")
-    if any(c.tests_something and not values.lacking(c.metric) for c in counts_them):
-        return False
-    # The verdict itself is about most of the negatives, as beside a guard on the kind of case.
-    if not 0 < values.rows_of(positive=False) <= overall.rows_of(positive=False) / 2:
-        return False
-    in_use = values if values.cases_found(reference) >= FEWEST_UNITS else overall
-    new, old = values.of(candidate, PRECISION).value, in_use.of(reference, PRECISION).value
-    return not values.rows_of(positive=True) or new < FLOODED * old
+def _ranks_half_as_well(values: Values, candidate: str) -> bool:
+    """On a few dozen rare cases, only ROC-AUC can show even a fall to chance."""
+    new, old = (values.of(m, RANKING).value - 0.5 for m in (candidate, values.study.reference))
+    return old > 0 and new <= MOST_KEPT * old and not values.lacking(RANKING)
 
 
 def _against_all_negatives(subset: Subset) -> Subset:
@@ -121,13 +114,15 @@ def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
     # An area without a range leaves only the rows to ask, and these two metrics can ask them.
     spares = [plan.guarded_recall, *([RANKING] if plan.decider.source == "curve" else [])]
     for candidate in study.candidates:
-        for metric in _distinct([*metrics, *spares]):
-            check = with_rows_asked(
-                make_check(plan, metric, task, candidate, "guards"), values, overall
-            )
+        own = [*metrics, RANKING] if _ranks_half_as_well(values, candidate) else metrics
+        for metric in _distinct([*own, *spares]):
+            check = make_check(plan, metric, task, candidate, "guards")
+            check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2
-            if metric in metrics or check.collapses or is_unlikely:
+            if metric in own or check.collapses or is_unlikely:
                 yield check
+        for check in flood_checks(values, overall, candidate):
+            yield with_rows_asked(check, values, overall)
 
 
 def _distinct(metrics: list[Metric]) -> list[Metric]:

@@ -34,7 +34,9 @@ INDEXES = _set("unnamed_0 index_level_0 index idx row row_number rownames inst")
 MODEL_COLUMNS = _set("model model_name model_id model_version method classifier algorithm")
 CONFIDENCES = _set("confidence conf prediction_score")
 SEEDS = _set("seed seeds random_seed random_state train_seed training_seed model_seed rng_seed")
-FOLDS = _set("cv cv_cycle cv_split cv_iter cv_round cv_repeat")
+FOLDS = _set("cv cv_cycle cv_split cv_iter cv_round cv_repeat cv_id cv_idx cv_index cv_no")
+# Folds if they are numbered, and not if they say train or test.
+SPLITS = _set("split splits split_id split_idx split_index split_no resample")
 WEIGHTS = _set("weight weights sample_weight sample_weights sampling_weight")
 
 # Words within a name.

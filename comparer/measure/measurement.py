@@ -43,7 +43,7 @@ class Measurement:
     study: Study
     plan: Plan
     folds: list[SweptFold]
-    """Of every task, but for those that lack a class."""
+    """Of every task, but for those that have nothing to measure for lack of a class."""
     weight_scale: float
     at_common_prevalence: "Measurement | None" = None
     """For arms that are compared as measured: a gap too small to detect must not decide."""
@@ -78,8 +78,13 @@ class Measurement:
         task = self.study.tasks[0]
         if len(task.folds) == 1 or self.study.unpaired:
             return None
-        tested = float(np.mean([len(fold.cases.positive) for fold in task.folds]))
-        return tested / max(task.rows - tested, tested)
+        return 1 / max(self.folds_in_a_pass - 1, 1)
+
+    @property
+    def folds_in_a_pass(self) -> float:
+        """How many folds hold as many rows as the whole test set."""
+        task = self.study.tasks[0]
+        return task.rows / float(np.mean([len(fold.cases.positive) for fold in task.folds]))
 
     @cached_property
     def uses_of_a_row(self) -> float:
@@ -152,7 +157,7 @@ def measure(
         (task_at, fold_at, task, fold)
         for task_at, task in enumerate(study.tasks)
         for fold_at, fold in enumerate(task.folds)
-        if fold.cases.positive.any() and not fold.cases.positive.all()
+        if _is_swept(fold, task, plan)
     ]
     if not any(is_averaged(task, study) for _, _, task, _ in places):
         raise ComparerError("No task has two rows of each class. Check the labels.")
@@ -193,6 +198,14 @@ def measure(
     if not (study.sampled or plan.flagged_labels_only):
         plan = replace(plan, is_thin_below_cuts=any(fold.is_thin_below_cuts for fold in swept))
     return Measurement(study, plan, swept, weight_scale)
+
+
+def _is_swept(fold: Fold, task: Task, plan: Plan) -> bool:
+    """At a stated threshold, a task without true cases still has false alerts to guard."""
+    positive = fold.cases.positive
+    if not task.positives:
+        return bool(plan.point.promises)
+    return bool(positive.any() and not positive.all())
 
 
 def _has_curves(study: Study) -> bool:

@@ -304,6 +304,7 @@ METRICS = {
             "cut",
             _false_alerts,
             direction=-1,
+            unit="share of rows",
             needs_positives=False,
             can_decide=False,
             in_guards_only=True,

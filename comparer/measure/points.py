@@ -93,7 +93,7 @@ class OperatingPoint:
         """The same point for a table of any size, as it is for one of so many rows."""
         return self
 
-    def shared_by(self, folds: int) -> "OperatingPoint":
+    def shared_by(self, folds: float) -> "OperatingPoint":
         """The same point for each of so many parts of the rows."""
         return self
 
@@ -169,7 +169,7 @@ class Budget(OperatingPoint):
     def as_share_of(self, rows: float) -> OperatingPoint:
         return replace(self, stated_for=rows)
 
-    def shared_by(self, folds: int) -> OperatingPoint:
+    def shared_by(self, folds: float) -> OperatingPoint:
         share = replace(self.budget, amount=self.budget.amount / folds)
         return replace(self, budget=share) if self.counts_rows else self
 

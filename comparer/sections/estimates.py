@@ -60,7 +60,7 @@ def _metrics(values: Values, model: str, interval_of: Callable[[Metric], Interva
     plan = values.measurement.plan
     found = {m.key: as_borne(interval_of(m), m, values.measurement) for m in plan.metrics}
     described = doc.Metrics({key: doc.Estimate(*ends(each)) for key, each in found.items()})
-    if values.parts and not total_is_unknown(values.measurement):
+    if values.rows_of(positive=True) and not total_is_unknown(values.measurement):
         average, baseline = found["average_precision"], _prevalence(values, model)
         described["roc_auc"] = doc.Area(*ends(found["roc_auc"]), 0.5)
         described["average_precision"] = doc.AveragePrecision(
@@ -128,7 +128,7 @@ def _among_the_flagged(values: Values, model: str) -> doc.Confusion:
 def _cell_and_rest(cell: Interval, rows: float) -> tuple[doc.Estimate, doc.Estimate]:
     def tidy(count: float) -> float:
         """Without the rounding errors of a rate times a total."""
-        return max(0.0, round(count, 14 - math.ceil(math.log10(rows))))
+        return max(0.0, round(count, 14 - math.ceil(math.log10(rows or 1))))
 
     inside = (cell.value, cell.low, cell.high)
     outside = (rows - cell.value, rows - cell.high, rows - cell.low)

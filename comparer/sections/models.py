@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from comparer.decide.judging import Review
+from comparer.decide.judging import Review, is_about_cases
 from comparer.document import types as doc
 from comparer.measure.arms import pooled_prevalence
 from comparer.measure.scope import VALUE
@@ -129,7 +129,7 @@ def tasks(review: Review) -> list[doc.Task]:
                 doc.TaskComparison(
                     name,
                     {key: estimates.difference(gap) for key, gap in gaps.items()},
-                    judged=any(guard.judged for guard in guards),
+                    judged=any(guard.judged for guard in filter(is_about_cases, guards)),
                     shown_worse=any(guard.shown_worse for guard in guards),
                     blocks=any(map(judgement.is_blocked_by, guards)),
                 )

@@ -187,7 +187,15 @@ SENTENCES: dict[str, Callable[..., str]] = {
     ),
     "folds_pooled": lambda column: (
         f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
-        "scores. That makes the ranges too narrow. Pass it as --fold."
+        "scores. That can bias the numbers, and makes their ranges too narrow. Pass it as --fold."
+    ),
+    "budget_per_fold": lambda share, shared: (
+        f"Each fold has the whole budget, which is {percent(share)} of its rows. If it was meant "
+        f"for all the rows together, give --budget {percent(shared)}."
+    ),
+    "folds_without_ids": lambda folds: (
+        f"For want of ids, no row is taken to be in two of the {folds} folds. If they are repeats, "
+        "the ranges are too narrow: name the id with --id."
     ),
     "paired_by_position": lambda: (
         "Rows were paired by position, for want of an id. That is right only if every file lists "
@@ -227,6 +235,10 @@ SENTENCES: dict[str, Callable[..., str]] = {
     ),
     "too_few_cases": lambda: "With so little of one class, the ranges are only a rough guide.",
     "guard_not_judged": _guard_not_judged,
+    "money_not_judged": lambda values: (
+        f"A few amounts outweigh the rest in {names(values)}, so a loss of money there could go "
+        "unseen."
+    ),
     "nothing_flagged": _nothing_flagged,
     "cut_inside_tie": _cut_inside_tie,
     "undefined_resamples": _undefined_resamples,

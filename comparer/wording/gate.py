@@ -40,18 +40,21 @@ def _allowed(review: Review) -> str:
 
 
 def guards_allow(judgement: Judgement, plan: Plan) -> str | None:
-    loosest = _loosest_guard(judgement)
-    if not loosest or judgement.outcome in ("worse", "mixed") or judgement.unshown_guards:
+    if judgement.outcome in ("worse", "mixed") or judgement.unshown_guards:
         return None
-    return f"No guard is shown to fail, but the data still allows {possible_loss(loosest, plan)}."
+    loosest = (
+        _loosest_guard(judgement, unit) for unit in dict.fromkeys([plan.decider.unit, SHARE])
+    )
+    losses = ", and ".join(possible_loss(guard, plan) for guard in loosest if guard)
+    return f"No guard is shown to fail, but the data still allows {losses}." if losses else None
 
 
-def _loosest_guard(judgement: Judgement) -> Evidence | None:
-    """Of the guards on a scale of 0 to 1, the one that allows the largest loss."""
+def _loosest_guard(judgement: Judgement, unit: str) -> Evidence | None:
+    """Of the guards in that unit, the one that allows the largest loss."""
     loose = [
         guard
         for guard in judgement.guards
-        if guard.judged and guard.least_gain < 0 and guard.check.metric.unit == SHARE
+        if guard.judged and guard.least_gain < 0 and guard.check.metric.unit == unit
     ]
     return min(loose, key=lambda guard: guard.least_gain, default=None)
 

@@ -228,7 +228,7 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
     if judgement.outcome == "worse":
         return None
     if unshown := judgement.unshown_guards:
-        noun = "guard" if unshown[0] is judgement.deciding else "other guard"
+        noun = "guard" if unshown[0].check.role == "decides" else "other guard"
         more = f" The same goes for {counted(len(unshown) - 1, noun)}." if unshown[1:] else ""
         return f"It is not shown to be safe: {not_within(unshown[0], plan)}.{more}"
     if rules.own_outcome(judgement.facts) in rules.LEVEL and judgement.unshown_promises:
@@ -267,6 +267,8 @@ def guard_message(guard: Evidence, blocks: bool, is_clustered: bool) -> str:
     if not guard.judged:
         units = "clusters" if is_clustered else "cases"
         cause = f"too few {units}" if guard.lacking else "the cut flags too little here to tell"
+        if guard.lacking and guard.lacking.units >= FEWEST_UNITS:
+            cause = f"a few {units} outweigh the rest"
         return f"Not judged: {cause}." + " --guard-margin demands that it be." * blocks
     margin = guard.check.margin
     if guard.shown_worse:

@@ -62,31 +62,3 @@ def test_a_cluster_column_that_changes_no_outcome_is_only_named():
     result = compare_files(customers_seen_ten_times(gain=1.5))
     assert result.outcomes == {"new": "better"}
     assert "possible_cluster" in findings(result)
-
-
-def out_of_fold(lifts):
-    """The candidate's training gave each fold another lift."""
-    labels, scores = simulate(3000, 0.2, old=1.5, new=1.5)
-    fold = np.arange(3000) % len(lifts)
-    scores["new"] += np.array(lifts)[fold] * labels
-    return write_models(labels, scores, cv_fold=fold)
-
-
-@pytest.mark.parametrize("point", [{}, {"budget": 700}])
-def test_pooled_folds_are_refused_where_they_alone_make_the_win(point):
-    files = out_of_fold([1.5, 0.9, -0.3, 0.2, -0.2])
-    message = refusal(files, **point)
-    assert "'new' is better if they are pooled, but inconclusive fold by fold" in message
-    assert compare_files(files, fold="none", **point).outcomes == {"new": "better"}
-
-
-@pytest.mark.parametrize(("lift", "outcome"), [(0.8, "better"), (0, "inconclusive")])
-def test_pooled_folds_that_change_nothing_are_only_named(lift, outcome):
-    result = compare_files(out_of_fold([lift] * 5), budget=700)
-    assert result.outcomes == {"new": outcome}
-    assert "`cv_fold`" in findings(result)["folds_pooled"].message
-
-
-def test_pooled_folds_give_no_win_where_they_cannot_be_tried_apart():
-    files = write_models(LABELS, SCORES, fold=np.arange(1000) % 400)
-    assert "Pass --fold 'fold'" in refusal(files)

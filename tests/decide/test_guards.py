@@ -205,6 +205,6 @@ def test_page_one_gives_no_allowed_loss_where_no_share_may_fall():
     labels, scores = simulate(ROWS, old=1.5, new=1.6)
     result = compare(labels, scores, guard=REGION, cost=(100, 1000))
     assert guards(result)["region=north: expected_cost"].difference.high > 1
-    assert re.search(r"still allows a loss of up to 0\.\d+ in recall", page_one(result))
+    assert re.search(r"per row where .*, and a loss of up to 0\.\d+ in recall", page_one(result))
     scores["new"] = scores["old"]
     assert "still allows" not in page_one(compare(labels, scores, guard=REGION))

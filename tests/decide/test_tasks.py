@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from comparer import compare
-from tests.support import findings, fold_of, page_one, result_of, simulate, study_of_folds
+from tests.support import findings, fold_of, guards, page_one, result_of, simulate, study_of_folds
 
 
 def labels_of(gains, runs=1, rows=800):
@@ -76,7 +76,7 @@ def test_a_task_where_the_reference_finds_nothing_is_named_and_still_guarded():
     scores["new"][task == "a"] = np.random.default_rng(0).normal(2, 1, 2000)
     result = compare(labels, scores, task=task, id="none", threshold=2, resamples=200)
     assert result.outcomes == {"new": "mixed"}
-    assert "ROC-AUC for the task `a`" in result.verdict.headline
+    assert guards(result)["a: roc_auc"].shown_worse
     assert "averaged over 2 tasks" in page_one(result)
     assert "leaves out `a`" in findings(result)["left_out_of_mean"].message
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from comparer import compare
-from tests.support import as_runs, findings, guards, refusal, simulate
+from tests.support import as_runs, candidate, findings, guards, refusal, simulate
 
 ROWS = 12_000
 LABELS, SCORES = simulate(ROWS, 0.12, old=1.8, new=2.3)
@@ -113,41 +113,24 @@ def test_two_folds_fail_not_worse_where_money_is_lost():
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
 
 
-def flooded(cases):
-    """The north keeps so many of its true cases, and the candidate lifts all of its rows."""
-    labels = LABELS * (~NORTH | (np.cumsum(LABELS * NORTH) <= cases))
-    noise = {"old": SCORES["old"] - 1.8 * LABELS, "new": SCORES["new"] - 2.3 * LABELS}
-    sound = {"old": noise["old"] + 1.2 * labels, "new": noise["new"] + 3 * labels}
-    return labels, sound, sound | {"new": sound["new"] + 2.2 * NORTH}
+def test_a_rare_label_that_falls_to_chance_is_shown_worse():
+    labels, scores = simulate(3000, 0.01, seed=1, old=1.6, new=0)
+    labels, common = np.concatenate([labels, LABELS]), {m: [scores[m], SCORES[m]] for m in scores}
+    scores, rare = {m: np.concatenate(own) for m, own in common.items()}, np.arange(15_000) < 3000
+    as_task = compare(labels, scores, task=np.where(rare, "rare", "common"), **GATE)
+    assert guards(as_task)["rare: roc_auc"].shown_worse
+    assert "common: roc_auc" not in guards(as_task)
+    assert guards(compare(labels, scores, guard=rare, **GATE))["guard=true: roc_auc"].shown_worse
 
 
-@pytest.mark.parametrize(
-    ("cases", "options"),
-    [
-        (0, {"budget": "10%"}),
-        (4, {"at_fpr": 0.05}),
-        (0, {"cost": (1, 20), "cluster": SITE}),
-        (60, {"budget": "20%", "decide_on": "roc_auc"}),
-    ],
-)
-def test_a_group_is_not_flooded_with_false_alerts(cases, options):
-    labels, sound, flood = flooded(cases)
-    options = {"guard": {"north": NORTH}, **options, **GATE}
-    assert "north=true: falsely_flagged" in blocking(compare(labels, flood, **options))
-    assert compare(labels, sound, **options).outcomes == {"new": "better"}
+def test_a_loss_of_money_that_the_guards_allow_is_named():
+    result = compare(LABELS, SCORES, guard={"few": SITE < 2}, cost=(9, VALUE), resamples=200)
+    assert "in expected cost per row where `few` is `true`, and" in candidate(result).guards_allow
 
-
-def test_judged_false_alerts_do_not_pass_for_a_judged_recall():
-    labels, sound, _ = flooded(4)
-    result = compare(labels, sound, guard={"north": NORTH}, budget="20%", guard_margin=0.3, **GATE)
-    assert guards(result)["north=true: falsely_flagged"].judged
-    assert "guard_not_judged" in findings(result)
-    assert not result.passed
-
-
-def test_more_alerts_are_no_flood_where_they_find_more_cases():
-    scores = SCORES | {"old": SCORES["old"] - 1.5 * NORTH, "new": SCORES["new"] + 0.7 * LABELS}
-    assert compare(LABELS, scores, guard={"north": NORTH}, **GATE).outcomes == {"new": "better"}
+    value = np.where(np.arange(ROWS) == np.argmax(LABELS * (SITE < 2)), 30_000, VALUE)
+    result = compare(LABELS, SCORES, guard={"few": SITE < 2}, value=value, budget="12%", **GATE)
+    assert "a few cases outweigh the rest" in guards(result)["few=true: value_found"].message
+    assert "`true`" in findings(result)["money_not_judged"].message
 
 
 def test_a_guard_margin_without_a_guard_is_refused():

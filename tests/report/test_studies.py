@@ -46,7 +46,8 @@ def test_tasks_are_worst_first_in_every_format():
     assert repr(result).startswith("1,200 rows; 4 tasks")
 
     (suite,) = JUnitXml.fromfile("out.xml")
-    cases = {name: case for name in order for case in suite if f"`{name}`" in case.name}
+    on_decider = [case for case in suite if "average precision" in case.name]
+    cases = {name: case for name in order for case in on_decider if f"`{name}`" in case.name}
     assert [case.is_passed for case in cases.values()] == [False, True, True, False]
     assert [case.is_skipped for case in cases.values()] == [False, False, False, True]
 

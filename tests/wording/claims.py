@@ -262,16 +262,25 @@ def other_guards(case, others):
     assert number(others) + 1 == sum(guard.shown_worse for guard in case.candidate.guards)
 
 
-@claim(r"No guard is shown to fail, but the data still allows a loss of up to # in (.*?)\.(?!\d)")
+@claim(
+    r"(?:No guard is shown to fail, but the data still allows|, and) "
+    r"a loss of up to # in (.*?)(?=, and a loss|\.(?!\d))"
+)
 def loosest_guard(case, loss, description):
     assert not any(guard.shown_worse for guard in case.candidate.guards)
-    lows = {
-        guard.description: guard.difference.low
-        for guard in case.candidate.guards
-        if guard.judged and case.report.rule.traits[guard.metric].is_share
-    }
-    assert lows[description] == min(lows.values())
-    assert shows(loss, -lows[description])
+    (named,) = (guard for guard in case.candidate.guards if guard.description == description)
+    traits = case.report.rule.traits
+
+    def most_lost(guard):
+        gap = guard.difference
+        return -gap.low if traits[guard.metric].direction > 0 else gap.high
+
+    def is_alike(guard):
+        both_shares = traits[guard.metric].is_share and traits[named.metric].is_share
+        return guard.judged and (both_shares or guard.metric == named.metric)
+
+    assert most_lost(named) == max(map(most_lost, filter(is_alike, case.candidate.guards)))
+    assert shows(loss, most_lost(named))
 
 
 @claim(r"flag other rows: a loss of up to # in (\w+) .*? remains possible, and # is acceptable")

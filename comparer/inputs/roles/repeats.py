@@ -36,9 +36,25 @@ def evident_folds(columns: Sequence[Column]) -> Column | None:
         cells = traits.classes_at_start(column) if traits.count_at_start(column) < 100 else set()
         by_cells = bool(cells) and all(cell.startswith("fold") for cell in cells)
         by_name = known.plain(column.name) in known.FOLDS
+        if known.plain(column.name) in known.SPLITS:
+            by_name = bool(cells) and all(cell[-1].isdigit() for cell in cells)
         return by_cells or by_name or known.has_word(column.name, known.FOLD_WORDS)
 
     return next((c for c in columns if is_named(c) and _has_several(c, limits.FOLDS)), None)
+
+
+def check_no_case_recurs(folds: Column, columns: Sequence[Column], labels: Ints) -> None:
+    """Without ids, repeated cross-validation would count each case once for every repeat."""
+    fold_of = read_categories(folds)
+    for column in [c for c in columns if traits.is_category(c)][:COLUMNS_EXAMINED]:
+        cases = len(read_categories(column).names)
+        recurs = FEWEST_CASES <= cases <= COMPLETE_ENOUGH * len(labels)
+        if recurs and column is not folds and _is_crossed(column, fold_of, labels):
+            raise column.error(
+                f"its values come again in other folds of {folds.name!r}, with the same label, so "
+                f"the same cases seem to be repeated. Pass --fold {folds.name!r} --id "
+                f"{column.name!r}; if they are different cases, pass --id none."
+            )
 
 
 def check_not_stacked(sheet: Sheet, columns: Sequence[Column], labels: Ints) -> None:
@@ -100,7 +116,7 @@ def _is_crossed(column: Column, runs: Categories, labels: Ints) -> bool:
     label_of = np.empty(len(cases.names), labels.dtype)
     label_of[cases.codes] = labels
     cells = cases.codes.astype(np.int64) * len(runs.names) + runs.codes
-    return np.array_equal(label_of[cases.codes], labels) and np.bincount(cells).max() == 1
+    return np.array_equal(label_of[cases.codes], labels) and len(np.unique(cells)) == len(cells)
 
 
 def _have_same_labels(runs: Categories, labels: Ints) -> bool:

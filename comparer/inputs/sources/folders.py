@@ -1,8 +1,10 @@
 """A folder of parts, as Spark and Dask write them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,13 +15,22 @@ from comparer.errors import ComparerError
 from comparer.inputs import capacity
 from comparer.inputs.sources.columnar import COLUMNAR, read_columnar
 from comparer.inputs.sources.failures import reading
-from comparer.inputs.sources.sheet import Arrow, NoRowsError, Sheet, text_column, text_sheet
+from comparer.inputs.sources.sheet import (
+    Arrow,
+    NoRowsError,
+    Sheet,
+    text_column,
+    text_sheet,
+    whole_column,
+)
 from comparer.inputs.sources.text import RECORDS, read_text, unpacked_name
+from comparer.inputs.vocabulary import FOLD_WORDS, has_word
 from comparer.options.model_files import in_natural_order
 from comparer.phrasing import shown
 
 # These keep removed parts on disk, and only their logs say which parts are live.
 TABLE_LOGS = {"_delta_log": "Delta", "metadata/*.metadata.json": "Iceberg", ".hoodie": "Hudi"}
+NUMBERED = re.compile(r"(fold|repeat|rep)[ _-]?0*(\d+)")
 
 
 def holds_removed_rows(folder: str, kind: str) -> ComparerError:
@@ -47,7 +58,11 @@ def list_parts(folder: Path) -> list[Path]:
 def read_parts(folder: Path, parts: Sequence[Path]) -> Sheet:
     suffixes = {unpacked_name(part).suffix.lower() for part in parts}
     if suffixes <= {*COLUMNAR, ""}:
-        return read_columnar(folder, parts)
+        sheet = read_columnar(folder, parts)
+        if folds := _folds_named(folder, parts):
+            sizes = [read_columnar(part, [part]).rows for part in parts]
+            return _with_folds(sheet, folds, sizes)
+        return sheet
     if len(suffixes) > 1:
         raise ComparerError(
             f"{folder}: a folder is read as the parts of one table, but its files end in "
@@ -60,7 +75,25 @@ def read_parts(folder: Path, parts: Sequence[Path]) -> Sheet:
         with suppress(NoRowsError), reading(part):
             sheets[part.relative_to(folder)] = read_text(part)[0]
     # Spark leaves a record's empty fields out, so a JSON part may lack a column.
-    return _joined(str(folder), sheets, may_differ=suffixes <= RECORDS)
+    sheet = _joined(str(folder), sheets, may_differ=suffixes <= RECORDS)
+    folds = _folds_named(folder, [folder / part for part in sheets])
+    return _with_folds(sheet, folds, [each.rows for each in sheets.values()]) if folds else sheet
+
+
+def _folds_named(folder: Path, parts: Sequence[Path]) -> list[str]:
+    """Each part's fold, if every part's name gives one, as fold3.csv does."""
+    names = [
+        " ".join(map("".join, NUMBERED.findall(str(part.relative_to(folder)).casefold())))
+        for part in parts
+    ]
+    return names if len(set(names)) > 1 and all("fold" in name for name in names) else []
+
+
+def _with_folds(sheet: Sheet, folds: Sequence[str], sizes: Sequence[int]) -> Sheet:
+    if any(has_word(column.name, FOLD_WORDS) for column in sheet.columns):
+        return sheet
+    cells = text_column(list(map(_constant, folds, sizes)))
+    return replace(sheet, columns=[*sheet.columns, whole_column(sheet.source, "fold", cells)])
 
 
 def _joined(source: str, sheets: dict[Path, Sheet], may_differ: bool) -> Sheet:

@@ -11,7 +11,7 @@ from comparer.inputs.cells.labels import UNLABELLED
 from comparer.inputs.roles import overlooked, repeats
 from comparer.inputs.roles.id_columns import Ids, find_ids
 from comparer.inputs.roles.stated import find_any, find_in_some
-from comparer.inputs.roles.traits import counts_rows
+from comparer.inputs.roles.traits import counts_rows, few_classes
 from comparer.inputs.sources.sheet import Column
 from comparer.inputs.study import (
     gaps,
@@ -98,6 +98,7 @@ class Assembly:
             pairing_unchecked=is_unchecked,
             possible_weights=[] if settings.weight else overlooked.possible_weights(every_unused),
             pooled_folds=pooled_folds,
+            folds_without_ids="fold" in self.divisions and not (paired.ids or settings.id),
         )
         return rows, {model: list(own) for model, own in runs.items()}, origin
 
@@ -124,6 +125,9 @@ class Assembly:
         if not settings.labels:
             predicted = list(filter(None, [settings.column("predicted")]))
             spoken_for |= self.stated_scores | find_any(self.sheets, predicted, "predicted")
+        elif settings.multi_label and not settings.label:
+            folds = filter(None, (repeats.evident_folds(s.columns) for s in self.sheets))
+            spoken_for |= {column for column in folds if not few_classes(column)}
         return spoken_for
 
     def _read_labels(self) -> LabelsBySheet:
@@ -254,12 +258,17 @@ class Assembly:
                     settings.task or settings.period or settings.per or rows.identity is not None
                 ):
                     repeats.check_labels_do_not_repeat(part.sheet, own_labels)
-            if not settings.fold and (column := repeats.evident_folds(columns)):
+            evident = None if settings.fold else repeats.evident_folds(columns)
+            column = evident or self.divisions.get("fold", {}).get(part.sheet)
+            if column and not (paired.ids or settings.id):
+                labels_here = paired.in_sheet_order(part.sheet, first_labels)
+                repeats.check_no_case_recurs(column, columns, labels_here)
+            if column := evident:
                 if settings.require:
                     raise column.error(
                         "scores of different folds come from different fitted models, and pooling "
-                        f"them gives false wins. Pass --fold {column.name!r}; if one model scored "
-                        "every row, pass --fold none."
+                        f"them gives false wins. Pass --fold {column.name!r}, and any budget as a "
+                        "share of the rows; if one model scored every row, pass --fold none."
                     )
                 part.note("pooled over", folds := column.name, inferred=True)
                 if not settings.unpaired:

@@ -9,7 +9,7 @@ from comparer.errors import ComparerError
 from comparer.inputs.roles.id_columns import Ids
 from comparer.inputs.sources.sheet import Column, Sheet
 from comparer.inputs.study.ids import id_codes
-from comparer.inputs.study.pairing import ABSENT, Absences, Pairing, SortedIds, pair
+from comparer.inputs.study.pairing import ABSENT, Absences, Pairing, SortedIds, check_absences, pair
 from comparer.phrasing import listed
 
 Divisions = Mapping[str, Mapping[Sheet, Column]]
@@ -39,7 +39,11 @@ def pair_divided(
         raise ComparerError(f"No file has the columns of both {flags}. Put them in one file.")
     full = [sheet for sheet in full if sheet is not labels_file] or full
     full_keys = Ids([key(sheet, tuple(divisions)) for sheet in full], ids.evidence)
-    paired = pair(full, full_keys, clusters, absences)
+    paired = pair(full, full_keys, clusters, None)
+    if "fold" in divisions and any((rows == ABSENT).any() for rows in paired.rows.values()):
+        other_options = [option for option in divisions if option != "fold"]
+        _check_same_folds(full, Ids([key(sheet, other_options) for sheet in full], ids.evidence))
+    check_absences(paired, absences, full)
     others = [sheet for sheet in sheets if sheet not in full]
     if not paired.ids or not others:
         return paired
@@ -70,6 +74,16 @@ def pair_divided(
         if not (may_have_more or used.all()):
             raise absences.error(full[0], keys[sheet], int(used.argmin()), int((~used).sum()))
     return pairing
+
+
+def _check_same_folds(sheets: Sequence[Sheet], without_folds: Ids) -> None:
+    """Some rows found no partner. If all would without their folds, those are what differs."""
+    first, *others = map(np.sort, id_codes(without_folds))
+    if all(np.array_equal(first, each) for each in others):
+        raise ComparerError(
+            f"{listed([sheet.source for sheet in sheets])} hold the same ids, but not in the same "
+            "folds. Cross-validate every model on one set of splits, and name the folds alike."
+        )
 
 
 def _look_up(cases: Ints, codes: Ints, key: Sequence[Column], sheets: Sequence[Sheet]) -> Ints:

@@ -98,6 +98,7 @@ class Origin:
     possible_weights: list[str] = field(default_factory=list)
     pooled_folds: str | None = None
     """A column that evidently names folds, which were pooled although no option said to."""
+    folds_without_ids: bool = False
 
 
 @dataclass(frozen=True)

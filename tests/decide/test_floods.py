@@ -1,0 +1,69 @@
+"""False alerts in a group or a task, where recall holds and precision says too little."""
+
+import numpy as np
+import pytest
+
+from comparer import compare
+from tests.decide.test_unproven import FOLD, GATE, LABELS, NORTH, SCORES, SITE, blocking
+from tests.support import findings, guards
+
+
+def flooded(cases):
+    """The north keeps so many of its true cases, and the candidate lifts all of its rows."""
+    labels = LABELS * (~NORTH | (np.cumsum(LABELS * NORTH) <= cases))
+    noise = {"old": SCORES["old"] - 1.8 * LABELS, "new": SCORES["new"] - 2.3 * LABELS}
+    sound = {"old": noise["old"] + 1.2 * labels, "new": noise["new"] + 3 * labels}
+    return labels, sound, sound | {"new": sound["new"] + 2.2 * NORTH}
+
+
+@pytest.mark.parametrize(
+    ("cases", "options"),
+    [
+        (0, {"budget": "10%"}),
+        (4, {"at_fpr": 0.05}),
+        (0, {"cost": (1, 6), "cluster": SITE}),
+        (60, {"budget": "20%", "decide_on": "roc_auc"}),
+        (30, {"budget": "15%", "fold": FOLD}),
+        (0, {"budget": "10%", "margin": 0.4}),
+    ],
+)
+def test_a_group_is_not_flooded_with_false_alerts(cases, options):
+    labels, sound, flood = flooded(cases)
+    options = {"guard": {"north": NORTH}, **options, **GATE}
+    assert "north=true: falsely_flagged" in blocking(compare(labels, flood, **options))
+    assert compare(labels, sound, **options).passed
+
+
+def test_judged_false_alerts_do_not_pass_for_a_judged_recall():
+    labels, sound, _ = flooded(4)
+    result = compare(labels, sound, guard={"north": NORTH}, budget="20%", guard_margin=0.3, **GATE)
+    assert guards(result)["north=true: falsely_flagged"].judged
+    assert "guard_not_judged" in findings(result)
+    assert not result.passed
+
+
+def test_more_alerts_are_no_flood_where_they_find_more_cases():
+    scores = SCORES | {"old": SCORES["old"] - 1.5 * NORTH, "new": SCORES["new"] + 0.7 * LABELS}
+    assert compare(LABELS, scores, guard={"north": NORTH}, **GATE).outcomes == {"new": "better"}
+
+
+@pytest.mark.parametrize("cases", [0, 5])
+def test_a_task_is_not_flooded_at_a_stated_threshold(cases):
+    labels, sound, flood = flooded(cases)
+    options = {"task": np.where(NORTH, "clean", SITE % 2), "id": "none", "threshold": 1.2, **GATE}
+    result = compare(labels, flood, **options)
+    assert blocking(result) == ["clean: falsely_flagged"]
+    assert "for the task `clean`" in result.report.headline
+    assert compare(labels, sound, **options).outcomes == {"new": "better"}
+
+
+@pytest.mark.parametrize(
+    ("here", "elsewhere", "blocks"), [(3, 1, True), (2, 1, False), (3, 2, False)]
+)
+def test_a_flood_is_over_twice_what_the_other_groups_get(here, elsewhere, blocks):
+    labels = LABELS * ~NORTH
+    place = np.arange(len(labels)) // 40 % 10
+    old = 1.0 * (place < 1) + 2 * labels
+    new = 1.0 * (place < np.where(NORTH, here, elsewhere)) + 2 * labels
+    result = compare(labels, {"old": old, "new": new}, guard=NORTH, threshold=1, **GATE)
+    assert guards(result)["guard=true: falsely_flagged"].blocks == blocks

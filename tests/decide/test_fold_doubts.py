@@ -1,0 +1,111 @@
+"""Cross-validation's scores, where two ways to read them give two verdicts."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from comparer import compare, compare_files
+from tests.support import findings, refusal, simulate, write_models
+
+LABELS, SCORES = simulate(1000)
+FOLD = np.arange(1000) % 5
+
+
+def out_of_fold(lifts):
+    """The candidate's training gave each fold another lift."""
+    labels, scores = simulate(3000, 0.2, old=1.5, new=1.5)
+    fold = np.arange(3000) % len(lifts)
+    scores["new"] += np.array(lifts)[fold] * labels
+    return write_models(labels, scores, cv_fold=fold)
+
+
+@pytest.mark.parametrize("point", [{}, {"budget": 700}])
+def test_pooled_folds_are_refused_where_they_alone_make_the_win(point):
+    files = out_of_fold([1.5, 0.9, -0.3, 0.2, -0.2])
+    message = refusal(files, **point)
+    assert "'new' is better if they are pooled, but inconclusive fold by fold" in message
+    assert compare_files(files, fold="none", **point).outcomes == {"new": "better"}
+
+
+@pytest.mark.parametrize(("lift", "outcome"), [(0.8, "better"), (0, "inconclusive")])
+def test_pooled_folds_that_change_nothing_are_only_named(lift, outcome):
+    result = compare_files(out_of_fold([lift] * 5), budget=700)
+    assert result.outcomes == {"new": outcome}
+    assert "`cv_fold`" in findings(result)["folds_pooled"].message
+
+
+def test_pooled_folds_give_no_win_where_they_cannot_be_tried_apart():
+    files = write_models(LABELS, SCORES, fold=np.arange(1000) % 400)
+    assert "Pass --fold 'fold'" in refusal(files)
+
+
+def test_pooled_folds_are_refused_where_their_scales_make_a_loss():
+    files = write_models(LABELS, SCORES | {"new": SCORES["new"] + 3 * FOLD}, split=FOLD)
+    assert "'new' is worse if they are pooled, but better fold by fold" in refusal(files)
+
+
+def test_a_budget_in_rows_is_refused_where_only_each_folds_own_lets_a_model_pass():
+    scores = SCORES | {"new": np.random.default_rng(0).random(1000)}
+    gate = {"fold": FOLD, "margin": 0.1, "require": "non-inferior"}
+    message = refusal(LABELS, scores, budget=180, using=compare, **gate)
+    assert "about 90% for the first, and 18% for the second" in message
+    assert not compare(LABELS, scores, budget="18%", **gate).passed
+    warning = findings(compare(LABELS, scores, budget=20, **gate))["budget_per_fold"]
+    assert "10% of its rows" in warning.message
+    assert "--budget 2%" in warning.message
+
+
+@pytest.mark.parametrize("options", [{}, {"fold": "Resample"}])
+def test_repeats_are_not_taken_for_new_cases(options):
+    rng, rows = np.random.default_rng(0), np.arange(1000)
+    order = np.concatenate([rng.permutation(rows) for _ in range(3)])
+    columns = {"obs": LABELS[order], "rowIndex": order}
+    columns["Resample"] = [f"Fold{at % 5}.Rep{at // 1000}" for at in range(3000)]
+    for model, own in SCORES.items():
+        pd.DataFrame({"score": own[order], **columns}).to_csv(f"{model}.csv", index=False)
+    files = ["old.csv", "new.csv"]
+    assert "Pass --fold 'Resample' --id 'rowIndex'" in refusal(files, **options)
+    assert compare_files(files, fold="Resample", id="rowIndex").verdict.data.rows == 1000
+
+
+def test_many_folds_without_ids_are_said_to_be_taken_as_disjoint():
+    many = np.argsort(np.argsort(LABELS, kind="stable")) % 11
+    assert (
+        "two of the 11 folds"
+        in findings(compare(LABELS, SCORES, fold=many))["folds_without_ids"].message
+    )
+    assert "folds_without_ids" not in findings(compare(LABELS, SCORES, fold=many % 10))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_file_for_each_fold_gives_a_fold_column(suffix):
+    for model, own in SCORES.items():
+        Path(model).mkdir()
+        table = pd.DataFrame({"id": range(1000), "label": LABELS, "score": own})
+        for fold, part in table.groupby(np.minimum(FOLD, 3)):
+            getattr(part, f"to_{suffix}")(f"{model}/{model}_fold{fold}.{suffix}", index=False)
+    assert "Pass --fold 'fold'" in refusal(["old", "new"], require="better")
+    means = compare_files(["old", "new"], fold="fold").to_frame().value
+    assert list(means) == pytest.approx(
+        list(compare(LABELS, SCORES, fold=np.minimum(FOLD, 3)).to_frame().value)
+    )
+
+
+@pytest.mark.parametrize("folds", [FOLD + 1, FOLD[::-1]], ids=["numbered", "dealt"])
+def test_files_whose_folds_differ_are_told_so(folds):
+    files = write_models(LABELS, SCORES, fold=FOLD)
+    pd.read_csv(files[1]).assign(fold=folds).to_csv(files[1], index=False)
+    assert "same ids, but not in the same folds" in refusal(files, fold="fold", missing="drop")
+
+
+def test_a_fold_column_among_the_labels_is_no_label():
+    labels = {"cat": LABELS, "dog": 1 - LABELS, "fold": FOLD}
+    pd.DataFrame({"id": range(1000), **labels}).to_csv("labels.csv", index=False)
+    for model, own in SCORES.items():
+        pd.DataFrame({"id": range(1000), "cat": own, "dog": -own}).to_csv(
+            f"{model}.csv", index=False
+        )
+    options = {"labels": "labels.csv", "multi_label": True, "fold": "none"}
+    assert len(compare_files(["old.csv", "new.csv"], **options).verdict.tasks) == 2
