@@ -50,6 +50,17 @@ def abandoned_kind(rng, rows=8000, share=0.1, **options):
     return result(rng, labels, scores, guard=kind, require="not-worse", **options).passed
 
 
+def flooded_slice(rng, rows=8000, cases=0, by="guard", **options):
+    """The candidate is better elsewhere, but lifts every row of a slice with few true cases."""
+    labels, scores = pair(rng, rows, 0.1, 1.4, 3.2)
+    region = rng.integers(8, size=rows)
+    scores["new"] += 1.5 * (region == 0)
+    kept = ~(labels & (region == 0)) | (np.cumsum(labels & (region == 0)) <= cases)
+    scores = {name: own[kept] for name, own in scores.items()}
+    options[by] = region[kept]
+    return result(rng, labels[kept], scores, require="not-worse", **options).passed
+
+
 def shuffled_unflagged_slice(rng, rows=8000, **options):
     labels, scores = pair(rng, rows, 0.08, 1.8, 1.8, correlation=0.999)
     quiet = rng.random(rows) < 0.15
@@ -175,6 +186,21 @@ GROUPS = {
         never("The same, in 6 of 30 clusters", sunk_with_little_data, by="cluster", count=30),
         never("A kind of case is abandoned; its slice has no negatives", abandoned_kind),
         never("The same, at a recall", abandoned_kind, at_recall=0.6, held_out=True),
+        never("A slice without true cases is flooded", flooded_slice, budget="10%", margin=0.02),
+        never(
+            "The same for a task with 5, at a threshold",
+            flooded_slice,
+            cases=5,
+            by="task",
+            threshold=2,
+        ),
+        never(
+            "The same for a slice with 12, at an FPR",
+            flooded_slice,
+            cases=12,
+            at_fpr=0.04,
+            held_out=True,
+        ),
         never("A slice that neither flags is shuffled", shuffled_unflagged_slice, at_fpr=0.005),
         never("The same, at a threshold", shuffled_unflagged_slice, threshold=2.5, held_out=True),
         never("One cluster of 40% of the rows hides a random model", giant_cluster),
