@@ -1,18 +1,19 @@
 """The guard against false alerts, which recall cannot see, and precision only on many cases."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from comparer.arrays import ratio
 from comparer.decide.checks import Check, make_check
-from comparer.measure.metrics import METRICS, PRECISION
+from comparer.measure.metrics import METRICS, PRECISION, RECALL
 from comparer.measure.readings import Counts
-from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
 from comparer.phrasing import significant
 from comparer.stats.support import FEWEST_UNITS
 
-FALSE_ALERTS = METRICS["falsely_flagged"]
+FALSE_ALERTS, COST = METRICS["falsely_flagged"], METRICS["expected_cost"]
 # A flood has this many times the false alerts, and its alerts are this many times less precise.
 FLOOD = 2
 
@@ -25,7 +26,8 @@ class _Tally:
     rows: float
 
     def share(self, more: float = 0.0) -> float:
-        return (self.false_alerts + more) / self.rows
+        """NaN for an arm that has no rows here."""
+        return float(ratio(self.false_alerts + more, self.rows))
 
     def without(self, part: "_Tally") -> "_Tally":
         return _Tally(self.false_alerts - part.false_alerts, self.rows - part.rows)
@@ -35,32 +37,45 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
     """One, if the candidate's alerts in this slice or task are mostly false."""
     if not (values.rows_of(positive=False) and _are_mostly_false(values, overall, candidate)):
         return []
-    measurement, pair = values.measurement, (candidate, values.study.reference)
-    everyone = Values(measurement, Subset(dict.fromkeys(measurement.folds)))
-    # Beside a guard on the kind of case, one slice has all the negatives. The verdict judges those.
-    if everyone.rows_of(positive=False) - values.rows_of(positive=False) < FEWEST_UNITS:
+    expected = _expected_share(values, overall, candidate)
+    if math.isnan(expected):
         return []
-    new, old = (_tally(values, model) for model in pair)
-    new_rest, old_rest = (
-        _tally(everyone, pair[0]).without(new),
-        _tally(everyone, pair[1]).without(old),
-    )
-    if not min(each.rows for each in (new, old, new_rest, old_rest)) > 0:  # an arm has no rows here
-        return []
-    # One more is counted, so that a reference with none still allows some.
-    one = measurement.folds[0].scope.unseen.negative
-    growth = max(1.0, new_rest.share(one) / old_rest.share(one))
-    allowed = FLOOD * growth * old.share(one) - old.share()
-    check = make_check(measurement.plan, FALSE_ALERTS, values.subset, candidate, "guards")
+    allowed = FLOOD * expected - _tally(values, values.study.reference).share()
+    check = make_check(values.measurement.plan, FALSE_ALERTS, values.subset, candidate, "guards")
     return [replace(check, margin=significant(allowed, 2))]
 
 
+def _expected_share(values: Values, overall: Values, candidate: str) -> float:
+    """Of false alerts, if the candidate treated these rows as it does the others."""
+    pair = candidate, values.study.reference
+    new, old = (_tally(values, model) for model in pair)
+    # One more is counted, so that a reference with none still allows some.
+    one = values.parts[0].fold.scope.unseen.negative
+    if values.subset.task is None:
+        # A guard on the kind of case has all negatives in one slice. The verdict judges those.
+        if overall.rows_of(positive=False) - values.rows_of(positive=False) < FEWEST_UNITS:
+            return math.nan
+        new_rest, old_rest = (
+            _tally(overall, pair[0]).without(new),
+            _tally(overall, pair[1]).without(old),
+        )
+        growth, usual = new_rest.share(one) / old_rest.share(one), new_rest.share()
+    else:
+        # The other tasks may be flooded as well, so they give only what their true cases earn.
+        growth = float(ratio(*(overall.of(model, RECALL).value for model in pair)))
+        usual = max(1.0, growth) * _tally(overall, pair[1]).share()
+    expected = max(1.0, growth) * old.share(one)
+    # Where the reference was blind, finding the cases takes the usual false alerts.
+    finds_more = values.cases_found(pair[0]) > values.cases_found(pair[1])
+    return max(expected, usual) if finds_more else expected
+
+
 def _are_mostly_false(values: Values, overall: Values, candidate: str) -> bool:
-    reference, decider = values.study.reference, values.measurement.plan.decider
+    reference = values.study.reference
     if not values.rows_of(positive=True):
         return True
-    if decider.source == "priced" and (
-        values.of(candidate, decider).value <= values.of(reference, decider).value
+    if values.measurement.plan.offers("priced") and (
+        values.of(candidate, COST).value <= values.of(reference, COST).value
     ):
         return False
     in_use = values if values.cases_found(reference) >= FEWEST_UNITS else overall

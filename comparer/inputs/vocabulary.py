@@ -37,6 +37,7 @@ SEEDS = _set("seed seeds random_seed random_state train_seed training_seed model
 FOLDS = _set("cv cv_cycle cv_split cv_iter cv_round cv_repeat cv_id cv_idx cv_index cv_no")
 # Folds if they are numbered, and not if they say train or test.
 SPLITS = _set("split splits split_id split_idx split_index split_no resample")
+NUMBERED_SPLIT = re.compile(r"(split|resample|cv)?[ _-]?\d{1,3}")
 WEIGHTS = _set("weight weights sample_weight sample_weights sampling_weight")
 
 # Words within a name.
@@ -52,6 +53,7 @@ REFERENCE_WORDS = _set("prod production current champion incumbent baseline refe
 CANDIDATE_WORDS = _set("candidate cand challenger new")
 LOGIT_WORDS = _set("logit logits")
 FOLD_WORDS = _set("fold folds kfold")
+ABOUT_FOLDS = FOLD_WORDS | _set("cv k id idx index no nr num number test val valid outer inner")
 ID_WORDS = _set("id uuid guid key")
 CLUSTER_WORDS = _set(
     "customer client user patient subject account device member session card household merchant"

@@ -201,9 +201,9 @@ def measure(
 
 
 def _is_swept(fold: Fold, task: Task, plan: Plan) -> bool:
-    """At a stated threshold, a task without true cases still has false alerts to guard."""
+    """At a stated threshold, a task of one class still has its recall or false alerts to guard."""
     positive = fold.cases.positive
-    if not task.positives:
+    if task.positives in (0, task.rows):
         return bool(plan.point.promises)
     return bool(positive.any() and not positive.all())
 

@@ -60,7 +60,7 @@ class Scope:
         return replace(self, negative_scale=np.ones_like(self.positives))
 
     def at_prevalence(self, prevalence: float | None) -> "Scope":
-        if prevalence is None or not self.positives[0]:
+        if prevalence is None or not (self.positives[0] and self.negatives[0]):
             return self
         negatives_wanted = self.positives * (1 - prevalence) / prevalence
         return replace(self, negative_scale=ratio(negatives_wanted, self.negatives))

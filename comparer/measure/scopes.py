@@ -38,7 +38,9 @@ def scope_of(
         support.likeness(sample, first_runs) if study.clustered else 0.0,
         bool(study.sampled)
         or (not study.audited and support.cases_sampled_apart(sample, first_runs)),
-        1.0 if weights is None else support.typical(weights[~cases.positive]),
+        1.0
+        if weights is None or cases.positive.all()
+        else support.typical(weights[~cases.positive]),
     )
     false_alert, miss = plan.settings.cost or (1.0, 1.0)
     costs = false_alert, 1.0 if isinstance(miss, str) else miss

@@ -60,7 +60,7 @@ def _metrics(values: Values, model: str, interval_of: Callable[[Metric], Interva
     plan = values.measurement.plan
     found = {m.key: as_borne(interval_of(m), m, values.measurement) for m in plan.metrics}
     described = doc.Metrics({key: doc.Estimate(*ends(each)) for key, each in found.items()})
-    if values.rows_of(positive=True) and not total_is_unknown(values.measurement):
+    if all(map(values.rows_of, (True, False))) and not total_is_unknown(values.measurement):
         average, baseline = found["average_precision"], _prevalence(values, model)
         described["roc_auc"] = doc.Area(*ends(found["roc_auc"]), 0.5)
         described["average_precision"] = doc.AveragePrecision(

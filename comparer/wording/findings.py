@@ -206,7 +206,7 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"precision, above its baseline of {decimal(baseline)}."
     ),
     "tasks_left_out": lambda tasks: (
-        f"With fewer than two rows of a class, {names(tasks)} cannot be measured, and the mean "
+        f"With fewer than two rows of a class, {names(tasks)} cannot be ranked, and the mean "
         "is over the other tasks."
     ),
     "left_out_of_mean": lambda places, plan: (

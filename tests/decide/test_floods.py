@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from comparer import compare
-from tests.decide.test_unproven import FOLD, GATE, LABELS, NORTH, SCORES, SITE, blocking
+from tests.decide.test_unproven import FOLD, GATE, LABELS, LUCK, NORTH, SCORES, SITE, blocking
 from tests.support import findings, guards
 
 
@@ -67,3 +67,35 @@ def test_a_flood_is_over_twice_what_the_other_groups_get(here, elsewhere, blocks
     new = 1.0 * (place < np.where(NORTH, here, elsewhere)) + 2 * labels
     result = compare(labels, {"old": old, "new": new}, guard=NORTH, threshold=1, **GATE)
     assert guards(result)["guard=true: falsely_flagged"].blocks == blocks
+
+
+def test_flooded_tasks_do_not_hide_each_other():
+    is_clean = SITE < 30
+    labels, task = LABELS * ~is_clean, np.where(is_clean, SITE // 3, 99)
+    scores = {"old": LUCK + labels * 0.5, "new": LUCK + labels * 0.9 + 0.3 * is_clean}
+    result = compare(labels, scores, task=task, id="none", threshold=0.95, **GATE)
+    assert len(blocking(result)) == 10
+
+
+def test_a_task_of_true_cases_alone_keeps_its_recall():
+    task = np.where(NORTH & (LABELS == 1), "known", SITE % 2)
+    options = {"task": task, "id": "none", "threshold": 1.2, **GATE}
+    scores = SCORES | {"new": SCORES["new"] - 9 * (task == "known")}
+    assert blocking(compare(LABELS, scores, **options)) == ["known: recall"]
+    assert compare(LABELS, SCORES, **options).passed
+
+
+@pytest.mark.parametrize(
+    ("lift", "cost", "blocks"), [(0, None, False), (1, None, True), (1, (1, 90), False)]
+)
+def test_a_blind_spot_may_be_fixed_at_the_usual_false_alerts_or_at_less_cost(lift, cost, blocks):
+    labels, sound, _ = flooded(25)
+    scores = {"old": sound["old"] - 9 * NORTH, "new": sound["new"] + lift * NORTH}
+    result = compare(labels, scores, guard=NORTH, threshold=1.2, cost=cost, **GATE)
+    assert blocking(result) == ["guard=true: falsely_flagged"] * blocks
+
+
+def test_fewer_false_alerts_elsewhere_make_no_flood_here():
+    labels = LABELS * ~NORTH
+    scores = {"old": LUCK + labels * 0.7, "new": LUCK + labels - 0.09 * ~NORTH}
+    assert compare(labels, scores, guard=NORTH, threshold=0.9, **GATE).passed

@@ -1,12 +1,13 @@
 """Cross-validation's scores, where two ways to read them give two verdicts."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from comparer import compare, compare_files
+from comparer import ComparerError, compare, compare_files
 from tests.support import findings, refusal, simulate, write_models
 
 LABELS, SCORES = simulate(1000)
@@ -109,3 +110,26 @@ def test_a_fold_column_among_the_labels_is_no_label():
         )
     options = {"labels": "labels.csv", "multi_label": True, "fold": "none"}
     assert len(compare_files(["old.csv", "new.csv"], **options).verdict.tasks) == 2
+
+
+@pytest.mark.parametrize(
+    ("column", "are_folds"),
+    [
+        ({"split": [f"split_{at}" for at in FOLD]}, True),
+        ({"outer_fold": np.minimum(FOLD, 1)}, True),
+        ({"scaffold_fold": FOLD}, True),
+        ({"split": [f"test_{2020 + at}" for at in FOLD]}, False),
+        ({"skin_fold": np.random.default_rng(0).poisson(20, 1000)}, False),
+    ],
+)
+def test_only_folds_are_taken_for_folds(column, are_folds):
+    files = write_models(LABELS, SCORES, **column)
+    with pytest.raises(ComparerError, match="--fold") if are_folds else nullcontext():
+        assert compare_files(files, require="better", resamples=100).passed
+
+
+def test_a_scaffold_is_no_fold():
+    Path("parts").mkdir()
+    for at, part in pd.DataFrame({"label": LABELS, **SCORES}).groupby(FOLD):
+        part.to_csv(f"parts/scaffold_{at}.csv", index=False)
+    assert compare_files("parts", require="better", resamples=100).passed

@@ -113,6 +113,44 @@ def test_two_folds_fail_not_worse_where_money_is_lost():
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
 
 
+def a_few_large_cases(lost):
+    """Of 40 cases in a group, the candidate loses the largest few."""
+    cases, value = np.flatnonzero(LABELS)[:40], np.full(ROWS, 100.0)
+    value[cases] = np.concatenate([1000 * 0.6 ** np.arange(lost), np.full(40 - lost, 5)])
+    scores = {model: own.copy() for model, own in SCORES.items()}
+    scores["old"][cases] = 9
+    scores["new"][cases] = np.where(np.arange(40) < lost, -9, 9)
+    guard = {"few": np.isin(np.arange(ROWS), cases), "site": SITE // 2}
+    return compare(LABELS, scores, guard=guard, value=value, budget="12%", **GATE)
+
+
+@pytest.mark.parametrize(("lost", "blocks"), [(8, True), (7, False)])
+def test_money_that_halves_needs_a_chance_of_1_in_200_among_many_guards(lost, blocks):
+    assert blocking(a_few_large_cases(lost)) == ["few=true: value_found"] * blocks
+
+
+def test_a_cheapest_threshold_that_moves_for_all_is_no_loss_of_a_few_clusters():
+    tied = {
+        "old": np.where(LUCK < 0.3, 1, 3) * LABELS + (LUCK > 0.9),
+        "new": np.where(LUCK < 0.3, 0, 3) * LABELS + LUCK / 9,
+    }
+    kind = np.where(NORTH & (LABELS == 1), "card", "other")
+    result = compare(LABELS, tied, guard=kind, cluster=SITE, cost=(1, 3), **GATE)
+    assert guards(result)["guard=card: recall"].difference.value < -0.25
+    assert not [name for name in blocking(result) if "card" in name]
+
+
+def test_many_runs_leave_a_loss_to_the_range():
+    lifts = np.resize([-0.3, 0.3], 12) - 0.17
+    runs = {"old": [SCORES["old"]] * 12, "new": SCORES["old"] + np.outer(lifts, LABELS)}
+    assert compare(LABELS, as_runs(runs), **GATE).passed
+
+
+def test_runs_that_vary_in_money_are_no_suspects():
+    runs = {"old": [SCORES["old"]], "new": SCORES["old"] + np.outer([-0.9, 0.3, -0.6, 0.5], LABELS)}
+    assert compare(LABELS, as_runs(runs), value=VALUE, budget="12%", **GATE).passed
+
+
 def test_a_rare_label_that_falls_to_chance_is_shown_worse():
     labels, scores = simulate(3000, 0.01, seed=1, old=1.6, new=0)
     labels, common = np.concatenate([labels, LABELS]), {m: [scores[m], SCORES[m]] for m in scores}

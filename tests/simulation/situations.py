@@ -54,7 +54,7 @@ def flooded_slice(rng, rows=8000, cases=0, by="guard", **options):
     """The candidate is better elsewhere, but lifts every row of a slice with few true cases."""
     labels, scores = pair(rng, rows, 0.1, 1.4, 3.2)
     region = rng.integers(8, size=rows)
-    scores["new"] += 1.5 * (region == 0)
+    scores["new"] += 2 * (region == 0)
     kept = ~(labels & (region == 0)) | (np.cumsum(labels & (region == 0)) <= cases)
     scores = {name: own[kept] for name, own in scores.items()}
     options[by] = region[kept]

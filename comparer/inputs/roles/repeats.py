@@ -35,10 +35,15 @@ def evident_folds(columns: Sequence[Column]) -> Column | None:
     def is_named(column: Column) -> bool:
         cells = traits.classes_at_start(column) if traits.count_at_start(column) < 100 else set()
         by_cells = bool(cells) and all(cell.startswith("fold") for cell in cells)
-        by_name = known.plain(column.name) in known.FOLDS
-        if known.plain(column.name) in known.SPLITS:
-            by_name = bool(cells) and all(cell[-1].isdigit() for cell in cells)
-        return by_cells or by_name or known.has_word(column.name, known.FOLD_WORDS)
+        name = known.plain(column.name)
+        if name in known.SPLITS:
+            return by_cells or (bool(cells) and all(map(known.NUMBERED_SPLIT.fullmatch, cells)))
+        if by_cells or name in known.FOLDS:
+            return True
+        if not known.has_word(column.name, known.FOLD_WORDS):
+            return False
+        # A measurement such as skin_fold does not divide the rows evenly.
+        return set(known.words(column.name)) <= known.ABOUT_FOLDS or _is_roughly_even(column)
 
     return next((c for c in columns if is_named(c) and _has_several(c, limits.FOLDS)), None)
 
@@ -90,6 +95,13 @@ def check_labels_do_not_repeat(sheet: Sheet, labels: Ints) -> None:
             "cases seem to be repeated, as when seeds are stacked. Give each row's run with --run; "
             + REMEDY
         )
+
+
+def _is_roughly_even(column: Column) -> bool:
+    if not traits.is_category(column):
+        return False
+    sizes = np.bincount(read_categories(column).compact().codes)
+    return bool(3 * sizes.min() >= sizes.max())
 
 
 def _has_several(column: Column, most: int) -> bool:

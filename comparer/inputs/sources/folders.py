@@ -24,13 +24,13 @@ from comparer.inputs.sources.sheet import (
     whole_column,
 )
 from comparer.inputs.sources.text import RECORDS, read_text, unpacked_name
-from comparer.inputs.vocabulary import FOLD_WORDS, has_word
+from comparer.inputs.vocabulary import FOLD_WORDS, has_word, words
 from comparer.options.model_files import in_natural_order
 from comparer.phrasing import shown
 
 # These keep removed parts on disk, and only their logs say which parts are live.
 TABLE_LOGS = {"_delta_log": "Delta", "metadata/*.metadata.json": "Iceberg", ".hoodie": "Hudi"}
-NUMBERED = re.compile(r"(fold|repeat|rep)[ _-]?0*(\d+)")
+NUMBERED = re.compile(r"\bk?(fold|repeat|rep) ?0*(\d+)\b")
 
 
 def holds_removed_rows(folder: str, kind: str) -> ComparerError:
@@ -83,7 +83,7 @@ def read_parts(folder: Path, parts: Sequence[Path]) -> Sheet:
 def _folds_named(folder: Path, parts: Sequence[Path]) -> list[str]:
     """Each part's fold, if every part's name gives one, as fold3.csv does."""
     names = [
-        " ".join(map("".join, NUMBERED.findall(str(part.relative_to(folder)).casefold())))
+        " ".join(map("".join, NUMBERED.findall(" ".join(words(str(part.relative_to(folder)))))))
         for part in parts
     ]
     return names if len(set(names)) > 1 and all("fold" in name for name in names) else []
