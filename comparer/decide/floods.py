@@ -47,26 +47,25 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
 
 def _expected_share(values: Values, overall: Values, candidate: str) -> float:
     """Of false alerts, if the candidate treated these rows as it does the others."""
-    pair = candidate, values.study.reference
-    new, old = (_tally(values, model) for model in pair)
+    reference = values.study.reference
+    new, old = _tally(values, candidate), _tally(values, reference)
     # One more is counted, so that a reference with none still allows some.
     one = values.parts[0].fold.scope.unseen.negative
     if values.subset.task is None:
         # A guard on the kind of case has all negatives in one slice. The verdict judges those.
         if overall.rows_of(positive=False) - values.rows_of(positive=False) < FEWEST_UNITS:
             return math.nan
-        new_rest, old_rest = (
-            _tally(overall, pair[0]).without(new),
-            _tally(overall, pair[1]).without(old),
-        )
+        new_rest = _tally(overall, candidate).without(new)
+        old_rest = _tally(overall, reference).without(old)
         growth, usual = new_rest.share(one) / old_rest.share(one), new_rest.share()
     else:
         # The other tasks may be flooded as well, so they give only what their true cases earn.
-        growth = float(ratio(*(overall.of(model, RECALL).value for model in pair)))
-        usual = max(1.0, growth) * _tally(overall, pair[1]).share()
+        recall = {model: overall.of(model, RECALL).value for model in (candidate, reference)}
+        growth = float(ratio(recall[candidate], recall[reference]))
+        usual = max(1.0, growth) * _tally(overall, reference).share()
     expected = max(1.0, growth) * old.share(one)
     # Where the reference was blind, finding the cases takes the usual false alerts.
-    finds_more = values.cases_found(pair[0]) > values.cases_found(pair[1])
+    finds_more = values.cases_found(candidate) > values.cases_found(reference)
     return max(expected, usual) if finds_more else expected
 
 

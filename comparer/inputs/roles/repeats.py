@@ -24,41 +24,10 @@ REMEDY = "if the rows are different cases that one model scored, pass --run none
 
 def check_no_seeds(columns: Sequence[Column]) -> None:
     for column in columns:
-        if known.plain(column.name) in known.SEEDS and _has_several(column, limits.RUNS):
+        if known.plain(column.name) in known.SEEDS and has_several(column, limits.RUNS):
             raise column.error(
                 "the rows seem to come from several trainings, which pooling would take for one. "
                 f"Pass --run {column.name!r}, or --fold if each has test rows of its own; {REMEDY}"
-            )
-
-
-def evident_folds(columns: Sequence[Column]) -> Column | None:
-    def is_named(column: Column) -> bool:
-        cells = traits.classes_at_start(column) if traits.count_at_start(column) < 100 else set()
-        by_cells = bool(cells) and all(cell.startswith("fold") for cell in cells)
-        name = known.plain(column.name)
-        if name in known.SPLITS:
-            return by_cells or (bool(cells) and all(map(known.NUMBERED_SPLIT.fullmatch, cells)))
-        if by_cells or name in known.FOLDS:
-            return True
-        if not known.has_word(column.name, known.FOLD_WORDS):
-            return False
-        # A measurement such as skin_fold does not divide the rows evenly.
-        return set(known.words(column.name)) <= known.ABOUT_FOLDS or _is_roughly_even(column)
-
-    return next((c for c in columns if is_named(c) and _has_several(c, limits.FOLDS)), None)
-
-
-def check_no_case_recurs(folds: Column, columns: Sequence[Column], labels: Ints) -> None:
-    """Without ids, repeated cross-validation would count each case once for every repeat."""
-    fold_of = read_categories(folds)
-    for column in [c for c in columns if traits.is_category(c)][:COLUMNS_EXAMINED]:
-        cases = len(read_categories(column).names)
-        recurs = FEWEST_CASES <= cases <= COMPLETE_ENOUGH * len(labels)
-        if recurs and column is not folds and _is_crossed(column, fold_of, labels):
-            raise column.error(
-                f"its values come again in other folds of {folds.name!r}, with the same label, so "
-                f"the same cases seem to be repeated. Pass --fold {folds.name!r} --id "
-                f"{column.name!r}; if they are different cases, pass --id none."
             )
 
 
@@ -73,7 +42,7 @@ def check_not_stacked(sheet: Sheet, columns: Sequence[Column], labels: Ints) -> 
         # No id comes more often than there are runs, which the first rows can already rule out.
         rare = (c for c in possible_ids if count_at_start(c) * count >= len(c.head))
         fitting = (c for c in rare if _fills_grid(count_values(c), count, sheet.rows))
-        id_column = next((c for c in fitting if _is_crossed(c, runs, labels)), None)
+        id_column = next((c for c in fitting if is_crossed(c, runs, labels)), None)
         if id_column or _have_same_labels(runs, labels):
             same = f"values of {id_column.name!r}" if id_column else "labels"
             with_id = f" --id {id_column.name!r}" if id_column else ""
@@ -97,14 +66,7 @@ def check_labels_do_not_repeat(sheet: Sheet, labels: Ints) -> None:
         )
 
 
-def _is_roughly_even(column: Column) -> bool:
-    if not traits.is_category(column):
-        return False
-    sizes = np.bincount(read_categories(column).compact().codes)
-    return bool(3 * sizes.min() >= sizes.max())
-
-
-def _has_several(column: Column, most: int) -> bool:
+def has_several(column: Column, most: int) -> bool:
     return traits.is_category(column) and 1 < len(read_categories(column).names) <= most
 
 
@@ -122,7 +84,7 @@ def _fills_grid(cases: int, runs: int, rows: int) -> bool:
     return cases >= FEWEST_CASES and COMPLETE_ENOUGH * cases * runs <= rows <= cases * runs
 
 
-def _is_crossed(column: Column, runs: Categories, labels: Ints) -> bool:
+def is_crossed(column: Column, runs: Categories, labels: Ints) -> bool:
     """Whether its values come once in each run, always with the same label."""
     cases = read_categories(column)
     label_of = np.empty(len(cases.names), labels.dtype)

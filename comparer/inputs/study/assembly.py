@@ -8,7 +8,7 @@ from comparer.arrays import Ints
 from comparer.inputs import capacity
 from comparer.inputs.cells.categories import read_categories
 from comparer.inputs.cells.labels import UNLABELLED
-from comparer.inputs.roles import overlooked, repeats
+from comparer.inputs.roles import folds, overlooked, repeats
 from comparer.inputs.roles.id_columns import Ids, find_ids
 from comparer.inputs.roles.stated import find_any, find_in_some
 from comparer.inputs.roles.traits import counts_rows, few_classes
@@ -87,7 +87,10 @@ class Assembly:
         if settings.may_lack_some_labels and settings.missing != "drop":
             scoring.check_complete(rows, runs, labels, paired)
         unused = self.unused = self._unused_columns(paired)
-        pooled_folds = self._check_pooling(rows, labels, runs, paired)
+        open_columns = self._open_columns(labels, runs)
+        if not settings.run:
+            self._check_not_stacked(rows, open_columns, paired)
+        pooled_folds = self._check_folds(rows, open_columns, paired)
         if not settings.cluster:
             self._add_possible_clusters(rows, unused, paired)
 
@@ -126,8 +129,8 @@ class Assembly:
             predicted = list(filter(None, [settings.column("predicted")]))
             spoken_for |= self.stated_scores | find_any(self.sheets, predicted, "predicted")
         elif settings.multi_label and not settings.label:
-            folds = filter(None, (repeats.evident_folds(s.columns) for s in self.sheets))
-            spoken_for |= {column for column in folds if not few_classes(column)}
+            evident = filter(None, (folds.evident_folds(s.columns) for s in self.sheets))
+            spoken_for |= {column for column in evident if not few_classes(column)}
         return spoken_for
 
     def _read_labels(self) -> LabelsBySheet:
@@ -234,47 +237,53 @@ class Assembly:
         splits = list(self._columns_of("run", "fold"))
         rows.identity = identity.identify(rows, sheet, key, splits, paired)
 
-    def _check_pooling(
-        self, rows: Rows, labels: LabelsBySheet, runs: Runs, paired: Pairing
-    ) -> str | None:
-        """Refuses stacked runs. Returns the name of an evident fold column that is pooled."""
-        settings = self.settings
+    def _open_columns(self, labels: LabelsBySheet, runs: Runs) -> dict[Part, list[Column]]:
+        """Those that might tell runs or folds apart, and are not named as such."""
         outputs = {c for own in runs.values() for run in own.values() for c in run.score.made_from}
         outputs |= {each.column for own in labels.values() for each in own.values()}
         settled = outputs | self.split_by | self._columns_of("weight", *self.divisions)
-        breakdowns = self._columns_of("period", "per", "slice", "guard")
-        first_labels = next(iter(rows.labels.values()))
-        folds = None
-        for part in self._unlike_parts():
-            columns = [column for column in part.sheet.columns if column not in settled]
-            if not settings.run:
-                repeats.check_no_seeds(columns)
-                own_labels: Ints = paired.in_sheet_order(part.sheet, first_labels)
-                key = paired.ids.get(part.sheet, [])
-                never_repeats = key if len(key) == 1 else []
-                others = [c for c in columns if c not in breakdowns and c not in never_repeats]
-                repeats.check_not_stacked(part.sheet, others, own_labels)
-                if not (
-                    settings.task or settings.period or settings.per or rows.identity is not None
-                ):
-                    repeats.check_labels_do_not_repeat(part.sheet, own_labels)
-            evident = None if settings.fold else repeats.evident_folds(columns)
+        return {
+            part: [column for column in part.sheet.columns if column not in settled]
+            for part in self._unlike_parts()
+        }
+
+    def _check_not_stacked(
+        self, rows: Rows, open_columns: dict[Part, list[Column]], paired: Pairing
+    ) -> None:
+        settings, breakdowns = self.settings, self._columns_of("period", "per", "slice", "guard")
+        for part, columns in open_columns.items():
+            repeats.check_no_seeds(columns)
+            own_labels = _first_labels(rows, part, paired)
+            key = paired.ids.get(part.sheet, [])
+            never_repeats = key if len(key) == 1 else []
+            others = [c for c in columns if c not in breakdowns and c not in never_repeats]
+            repeats.check_not_stacked(part.sheet, others, own_labels)
+            if not (settings.task or settings.period or settings.per or rows.identity is not None):
+                repeats.check_labels_do_not_repeat(part.sheet, own_labels)
+
+    def _check_folds(
+        self, rows: Rows, open_columns: dict[Part, list[Column]], paired: Pairing
+    ) -> str | None:
+        """Returns the name of an evident fold column that is pooled."""
+        settings, pooled = self.settings, None
+        for part, columns in open_columns.items():
+            evident = None if settings.fold else folds.evident_folds(columns)
             column = evident or self.divisions.get("fold", {}).get(part.sheet)
             if column and not (paired.ids or settings.id):
-                labels_here = paired.in_sheet_order(part.sheet, first_labels)
-                repeats.check_no_case_recurs(column, columns, labels_here)
-            if column := evident:
-                if settings.require:
-                    raise column.error(
-                        "scores of different folds come from different fitted models, and pooling "
-                        f"them gives false wins. Pass --fold {column.name!r}, and any budget as a "
-                        "share of the rows; if one model scored every row, pass --fold none."
-                    )
-                part.note("pooled over", folds := column.name, inferred=True)
-                if not settings.unpaired:
-                    found = read_categories(column)
-                    rows.possible_folds = gaps.for_all_rows(found, folds, part.sheet, paired)
-        return folds
+                folds.check_no_case_recurs(column, columns, _first_labels(rows, part, paired))
+            if not evident:
+                continue
+            if settings.require:
+                raise evident.error(
+                    "scores of different folds come from different fitted models, and pooling "
+                    f"them gives false wins. Pass --fold {evident.name!r}, and any budget as a "
+                    "share of the rows; if one model scored every row, pass --fold none."
+                )
+            part.note("pooled over", pooled := evident.name, inferred=True)
+            if not settings.unpaired:
+                found = read_categories(evident)
+                rows.possible_folds = gaps.for_all_rows(found, pooled, part.sheet, paired)
+        return pooled
 
     def _unlike_parts(self) -> list[Part]:
         """The first with each set of columns: the others would only show the same again."""
@@ -300,3 +309,7 @@ class Assembly:
             cases = sheet.rows if rows.identity is None else rows.count(rows.has_label())
             for name, values in overlooked.possible_clusters(columns, key, cases).items():
                 rows.possible_clusters[name] = gaps.for_all_rows(values, name, sheet, paired)
+
+
+def _first_labels(rows: Rows, part: Part, paired: Pairing) -> Ints:
+    return paired.in_sheet_order(part.sheet, next(iter(rows.labels.values())))
