@@ -50,6 +50,8 @@ class Evidence:
     """The class of which there is too little, if there is one."""
     tail: float
     """The chance below which a loss counts, in a family of this size."""
+    luck_elsewhere: float = 1.0
+    """In the column's other slices: how many times the rows' variance is seen between repeats."""
 
     @property
     def judged(self) -> bool:
@@ -96,7 +98,7 @@ class Evidence:
         is_thin = variance.freedom < FEWEST_UNITS - 1 or self.check.counts_amounts
         if self.check.role == "informs" or not (is_thin and loss > NEGLIGIBLE):
             return 1.0
-        spread = max(math.sqrt(variance.steadied), NEGLIGIBLE)
+        spread = max(math.sqrt(variance.steadied(self.luck_elsewhere)), NEGLIGIBLE)
         # Swaps know nothing of the variation between runs, folds or periods.
         in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
         return float(
@@ -167,4 +169,26 @@ def weigh(
                 is_open = any(part.fold.cases.labelled is not None for part in values.parts)
                 interval = Interval(math.nan if is_open else new - old)
             found[place] = Evidence(check, interval, new, old, lacking[place], tail)
-    return [found[place] for place in range(len(checks))]
+    return _with_luck_elsewhere([found[place] for place in range(len(checks))])
+
+
+def _with_luck_elsewhere(family: list[Evidence]) -> list[Evidence]:
+    """Two folds say little of the luck in one slice, but ten slices together say much."""
+
+    def kind(each: Evidence) -> tuple[str, str, str | None]:
+        return each.check.candidate, each.check.metric.key, each.check.subset.column
+
+    seen = defaultdict(list)
+    for each in family:
+        if variance := each.interval.variance:
+            seen[kind(each)].append(variance.beyond_rows)
+    totals = {key: sum(own) for key, own in seen.items()}
+
+    def informed(each: Evidence) -> Evidence:
+        variance, others = each.interval.variance, len(seen[kind(each)]) - 1
+        if not (variance and others):
+            return each
+        luck = (totals[kind(each)] - variance.beyond_rows) / others
+        return replace(each, luck_elsewhere=max(1.0, luck))
+
+    return list(map(informed, family))

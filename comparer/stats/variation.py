@@ -55,16 +55,22 @@ class Variance:
     periods: float
     freedom: float
     """Degrees of freedom of the total."""
+    correction: float = 1.0
+    """How many times larger it is made, for the training rows that folds share."""
 
     @property
     def total(self) -> float:
         return self.rows + self.repeats + self.periods
 
     @property
-    def steadied(self) -> float:
-        """With any degrees of freedom that it lacks made up by the rows' own variance."""
+    def beyond_rows(self) -> float:
+        """How many times what the rows alone explain is seen."""
+        return self.total / self.correction / self.resampled if self.resampled else 1.0
+
+    def steadied(self, beyond_rows: float) -> float:
+        """With any degrees of freedom that it lacks made up by so many times the rows' variance."""
         own = min(1.0, self.freedom / STEADY_FREEDOM)
-        return own * self.total + (1 - own) * self.resampled
+        return own * self.total + (1 - own) * beyond_rows * self.resampled
 
 
 @dataclass(frozen=True)
@@ -109,7 +115,9 @@ def variance_of(
     total = sum(term.variance for term in terms)
     # Satterthwaite's degrees of freedom.
     freedom = 1 / sum((t.variance / total) ** 2 / t.freedom for t in terms) if total > 0 else most
-    return Variance(resampled, rows, between_repeats, periods, max(1.0, min(freedom, most)))
+    freedom = max(1.0, min(freedom, most))
+    correction = 1 + len(repeats[0]) * (design.fold_overlap or 0)
+    return Variance(resampled, rows, between_repeats, periods, freedom, correction)
 
 
 def _between_repeats(

@@ -140,6 +140,17 @@ def test_a_cheapest_threshold_that_moves_for_all_is_no_loss_of_a_few_clusters():
     assert not [name for name in blocking(result) if "card" in name]
 
 
+def test_luck_that_all_slices_show_is_no_loss_in_one():
+    region = SITE % 8
+    luck = np.where(region == 0, -0.55, 0.6 * (2 * FOLD - 1))
+    options = {"fold": FOLD, "guard": region, "threshold": 1.5, **GATE}
+    lucky = compare(LABELS, {"old": SCORES["old"], "new": SCORES["old"] + luck * LABELS}, **options)
+    assert "guard=0: recall" not in blocking(lucky)
+    alone = SCORES["old"] + luck * LABELS * (region == 0)
+    steady = compare(LABELS, {"old": SCORES["old"], "new": alone}, **options)
+    assert "guard=0: recall" in blocking(steady)
+
+
 def test_many_runs_leave_a_loss_to_the_range():
     lifts = np.resize([-0.3, 0.3], 12) - 0.17
     runs = {"old": [SCORES["old"]] * 12, "new": SCORES["old"] + np.outer(lifts, LABELS)}
