@@ -123,8 +123,7 @@ def _overlooked(review: Review) -> Iterator[Finding]:
     if origin.pooled_folds:
         yield Finding("folds_pooled", {"column": origin.pooled_folds})
     if review.measurement.fold_overlap and review.plan.point.counts_rows:
-        scope = review.measurement.folds[0].scope
-        share = review.plan.point.workload(scope) / scope.population
+        share = review.measurement.share_worked
         shared = share / review.measurement.folds_in_a_pass
         yield Finding("budget_per_fold", {"share": share, "shared": shared})
     if origin.folds_without_ids and len(folds := review.study.tasks[0].folds) > USUAL_FOLDS:

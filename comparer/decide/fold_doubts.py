@@ -40,14 +40,12 @@ def check_budget_of_folds(review: Review) -> None:
         return
     if not any(each.passes for each in review.judgements.values()):
         return
-    folds = measurement.folds_in_a_pass
+    folds, share = measurement.folds_in_a_pass, measurement.share_worked
+    is_gated = bool(review.plan.settings.require)
     shared = _review(review.study, review, folds, sorted_as=measurement)
     for name, whole in review.judgements.items():
         other = shared.judgements[name]
-        is_gated = bool(review.plan.settings.require)
         if whole.passes and (not other.passes if is_gated else not _agree(whole, other)):
-            scope = measurement.folds[0].scope
-            share = point.workload(scope) / scope.population
             raise ComparerError(
                 f"{name!r} is {outcome_word(whole.outcome)} if each fold has the whole budget, but "
                 f"{outcome_word(other.outcome)} if the folds share it. Give --budget as a share of "

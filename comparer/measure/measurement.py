@@ -86,6 +86,12 @@ class Measurement:
         task = self.study.tasks[0]
         return task.rows / float(np.mean([len(fold.cases.positive) for fold in task.folds]))
 
+    @property
+    def share_worked(self) -> float:
+        """Of a fold's rows, under a budget."""
+        scope = self.folds[0].scope
+        return self.plan.point.workload(scope) / scope.population
+
     @cached_property
     def uses_of_a_row(self) -> float:
         """In how many tasks and folds a row is, on average."""

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from comparer.arrays import Floats, Ints
+from comparer.stats.support import typical
 
 # So many of the largest changes are swapped in every way. The sum of the rest is taken as normal.
 SWAPPED_EXACTLY = 12
@@ -42,4 +43,4 @@ def correlation_within(units: Ints, groups: Ints, values: Floats) -> float:
 def design_effect(units: Ints, correlation: float) -> float:
     """How many rows count as one."""
     sizes = np.unique(units, return_counts=True)[1]
-    return 1 + correlation * (float(sizes @ sizes) / len(units) - 1)
+    return 1 + correlation * (typical(sizes.astype(np.float64)) - 1)

@@ -208,8 +208,7 @@ def _advice(advice: Advice, review: Review) -> list[str]:
         and not plan.point.queue
         and any(need.what not in ("runs", "labelled rows") for need in advice.needs)
     ):
-        scope = review.measurement.folds[0].scope
-        share = percent(plan.point.workload(scope) / scope.population)
+        share = percent(review.measurement.share_worked)
         sentences.append(f"The budget must grow with the data, and stay {share} of the rows.")
     if not advice.settles and not plan.settings.margin:
         sentences.append("With --margin, a difference could be shown too small to matter.")

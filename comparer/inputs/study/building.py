@@ -138,11 +138,12 @@ def _tasks(
             model: [rows.scores.pop(ScoreKey(model, run, label)) for run in own]
             for model, own in runs.items()
         }
+        every_row = Fold("", _with_labels(whole, labels), scores)
         for task_name, own_blocks in zip(task_names, blocks, strict=True):
             name = ": ".join(filter(None, (task_name, label)))
             selections = [_labelled(block, labels) for block in own_blocks]
             folds = [
-                Fold(fold_name, _select(whole, labels, own), _select_scores(scores, own))
+                replace(every_row.take(own), name=fold_name)
                 for fold_name, own in zip(fold_names, selections, strict=True)
             ]
             for fold in folds:
@@ -211,19 +212,14 @@ def _all_cases(rows: Rows) -> Cases:
     )
 
 
-def _select(whole: Cases, labels: Ints, rows: Selection) -> Cases:
-    cases = replace(whole, positive=labels == 1).take(rows)
+def _with_labels(whole: Cases, labels: Ints) -> Cases:
+    positive = labels == 1
 
     def of_positives(amounts: Floats | None) -> Floats | None:
-        return None if amounts is None else amounts * cases.positive
+        return None if amounts is None else amounts * positive
 
-    return replace(
-        cases, values=of_positives(cases.values), miss_costs=of_positives(cases.miss_costs)
-    )
-
-
-def _select_scores(scores: dict[str, list[Floats]], rows: Selection) -> dict[str, list[Floats]]:
-    return {model: [run[rows] for run in runs] for model, runs in scores.items()}
+    values, miss_costs = of_positives(whole.values), of_positives(whole.miss_costs)
+    return replace(whole, positive=positive, values=values, miss_costs=miss_costs)
 
 
 def as_groups(categories: Categories) -> Groups:

@@ -71,7 +71,7 @@ class Fold:
     scores: dict[str, list[Floats]]
     """By model, then by run. Higher means positive: lower-is-positive scores are negated."""
 
-    def take(self, rows: Ints) -> "Fold":
+    def take(self, rows: Ints | slice) -> "Fold":
         scores = {model: [run[rows] for run in runs] for model, runs in self.scores.items()}
         return Fold(self.name, self.cases.take(rows), scores)
 
