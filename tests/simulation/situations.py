@@ -234,7 +234,7 @@ GROUPS = {
         cell("A clear win at each of 14 sites", win_at_every_site, 200, 0.15),
         cell("The same at 30", win_at_every_site, 200, 0.15, sites=30),
         cell("A noisy copy, well inside the margin", harmless_copy, 100, 0.05),
-        cell("A tie over 3 folds and 10 slices", sound_with_little_data, 300, 0.1),
+        cell("A tie over 3 folds and 10 slices", sound_with_little_data, 300, 0.055),
     ],
     "A printed number does not hold": [
         never("A threshold on float32 ties, at an FPR", deployed_threshold, at_fpr=0.02),

@@ -19,8 +19,8 @@ loss, it also sinks 55% of one group's cases, so that it finds about two fifths 
 values, it sinks the group's largest fifth.
 
 The targets are to fail at most 15% of ties and 5% of wins, and to pass at most 15% of losses. Two
-sites in a group miss the last, and are held only to 40%: the loss there is small beside how much
-two sites may differ from the rest, and that is estimated from ten sites in all.
+sites in a group miss the last: the loss there is small beside how much two sites may differ from
+the rest, and that is estimated from ten sites in all.
 """
 KINDS = {"tie": (300, 0.15), "win": (60, 0.05), "loss": (200, 0.15)}
 DESIGNS = {
@@ -40,7 +40,6 @@ HELD_OUT = {
     "2 sites in a group, `--at-fpr 0.03`": {"by": "cluster", "count": 2, "at_fpr": 0.03},
     "3 periods, `--at-fpr 0.08`": {"by": "period", "count": 3, "at_fpr": 0.08},
 }
-MISSED = {"2 sites in a group, `--at-fpr 0.03`: loss": 0.4}
 
 
 def observe(kind, rng, by=None, count=1, valued=False, **point):
@@ -68,7 +67,7 @@ CELLS = [
         f"{name}: {kind}",
         partial(observe, kind, **design),
         trials,
-        [Target("wrong", most=MISSED.get(f"{name}: {kind}", most))],
+        [Target("wrong", most=most)],
         name in HELD_OUT,
     )
     for name, design in (DESIGNS | HELD_OUT).items()
