@@ -16,8 +16,6 @@ from comparer.measure.scarce_labels import open_rows
 from comparer.stats.ranking import Ranking
 
 ROC_AUC, AVERAGE_PRECISION = METRICS["roc_auc"], METRICS["average_precision"]
-# More than this are likelier to be repeats than one division of the rows.
-USUAL_FOLDS = 10
 MONEY_WORDS = frozenset({"amount", "amt", "value", "exposure", "balance", "price", "loss", "ead"})
 
 
@@ -126,8 +124,6 @@ def _overlooked(review: Review) -> Iterator[Finding]:
         share = review.measurement.share_worked
         shared = share / review.measurement.folds_in_a_pass
         yield Finding("budget_per_fold", {"share": share, "shared": shared})
-    if origin.folds_without_ids and len(folds := review.study.tasks[0].folds) > USUAL_FOLDS:
-        yield Finding("folds_without_ids", {"folds": len(folds)})
     if origin.paired_by_position:
         yield Finding("paired_by_position", level="note")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from comparer.decide.fold_doubts import check_budget_of_folds, check_pooled_folds
+from comparer.decide.fold_doubts import check_folds
 from comparer.decide.judging import Review
 from comparer.errors import ComparerError
 from comparer.inputs.study.study import Study
@@ -42,8 +42,7 @@ def check_review(review: Review) -> None:
         _check_pairing(review)
         _check_direction(review)
     _check_clusters(review)
-    check_pooled_folds(review)
-    check_budget_of_folds(review)
+    check_folds(review)
 
 
 def _roc_auc(review: Review, model: str, confidence: float) -> Interval | None:
@@ -86,11 +85,7 @@ def _check_clusters(review: Review) -> None:
             measure(study, review.plan, SILENT, review.measurement, for_charts=False)
         )
         for name, alone in review.judgements.items():
-            other = clustered.judgements[name]
-            if (other.outcome, other.passes) != (alone.outcome, alone.passes):
-                change = f"{'passed' if other.passes else 'refused'} by the gate"
-                if other.outcome != alone.outcome:
-                    change = outcome_word(other.outcome)
+            if change := alone.change_in(clustered.judgements[name]):
                 raise ComparerError(
                     f"The column {column!r} repeats. {name!r} is {outcome_word(alone.outcome)} if "
                     f"the rows are independent, but {change} if those that share a value are "

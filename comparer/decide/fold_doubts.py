@@ -16,9 +16,15 @@ from comparer.stats.ranking import rows_by_code
 OPEN = ("inconclusive", "mixed")
 
 
-def check_pooled_folds(review: Review) -> None:
-    if not (column := review.study.origin.pooled_folds):
-        return
+def check_folds(review: Review) -> None:
+    if column := review.study.origin.pooled_folds:
+        _check_pooled(review, column)
+    if review.measurement.fold_overlap:
+        _check_budget(review)
+        _check_repeats(review)
+
+
+def _check_pooled(review: Review, column: str) -> None:
     by_fold = _review_by_fold(review)
     for name, pooled in review.judgements.items():
         apart = by_fold.judgements[name] if by_fold else None
@@ -31,12 +37,51 @@ def check_pooled_folds(review: Review) -> None:
             f"{outcome_word(pooled.outcome)} if they are pooled, {doubt}. Pass --fold "
             f"{column!r}{as_a_share}; if one model scored every row, pass --fold none."
         )
+    if by_fold:
+        _check_repeats(by_fold, f"pass --fold {column!r} and ")
 
 
-def check_budget_of_folds(review: Review) -> None:
+def _check_repeats(review: Review, naming_folds: str = "") -> None:
+    """Without ids, the folds may be repeated splits: at worst, ever new halves of the same rows."""
+    study = review.study
+    if not study.origin.lacks_ids:
+        return
+    if study.clustered and all(map(_keeps_clusters_apart, study.tasks)):
+        return
+    if all(map(_is_undecided, review.judgements.values())):
+        return
+    halves = replace(study, tasks=list(map(_as_halves, study.tasks)))
+    repeated = Review(replace(review.measurement, study=halves, priors={}))
+    for name, apart in review.judgements.items():
+        other = repeated.judgements[name]
+        is_still_blocked = apart.outcome == "mixed" and other.unshown_guards
+        if (change := apart.change_in(other)) and not is_still_blocked:
+            raise ComparerError(
+                f"{name!r} is {outcome_word(apart.outcome)} if no case is in two folds, but may be "
+                f"{change} if the folds are repeated splits, and no id says which. If cases "
+                f"repeat, {naming_folds}name their id with --id; if none does, pass --id none."
+            )
+
+
+def _is_undecided(judgement: Judgement) -> bool:
+    """Wider ranges would leave it so."""
+    return judgement.outcome == "inconclusive" and not judgement.unshown_guards
+
+
+def _as_halves(task: Task) -> Task:
+    repeats = len(task.folds) / 2
+    return replace(task, rows=round(task.rows / repeats), positives=round(task.positives / repeats))
+
+
+def _keeps_clusters_apart(task: Task) -> bool:
+    clusters = np.concatenate([np.unique(fold.cases.units) for fold in task.folds])
+    return len(np.unique(clusters)) == len(clusters)
+
+
+def _check_budget(review: Review) -> None:
     """Each fold gets the whole of a budget in rows, which may have been meant for them all."""
     measurement, point = review.measurement, review.plan.point
-    if not (point.counts_rows and measurement.fold_overlap):
+    if not point.counts_rows:
         return
     if not any(each.passes for each in review.judgements.values()):
         return

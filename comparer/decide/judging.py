@@ -18,6 +18,7 @@ from comparer.measure import subsets
 from comparer.measure.measurement import Measurement
 from comparer.measure.metrics import PRECISION, Metric
 from comparer.measure.values import Values
+from comparer.phrasing import outcome_word
 
 _Found = TypeVar("_Found")
 
@@ -48,6 +49,14 @@ class Judgement:
 
     def is_blocked_by(self, guard: Evidence) -> bool:
         return guard.shown_worse or any(guard is each for each in self.unshown_guards)
+
+    def change_in(self, other: "Judgement") -> str | None:
+        """What the candidate is under another reading of the input, if that differs."""
+        if other.outcome != self.outcome:
+            return outcome_word(other.outcome)
+        if other.passes != self.passes:
+            return f"{'passed' if other.passes else 'refused'} by the gate"
+        return None
 
 
 class Review:

@@ -193,10 +193,6 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"Each fold has the whole budget, which is {percent(share)} of its rows. If it was meant "
         f"for all the rows together, give --budget {percent(shared)}."
     ),
-    "folds_without_ids": lambda folds: (
-        f"For want of ids, no row is taken to be in two of the {folds} folds. If they are repeats, "
-        "the ranges are too narrow: name the id with --id."
-    ),
     "paired_by_position": lambda: (
         "Rows were paired by position, for want of an id. That is right only if every file lists "
         "the same cases in the same order."

@@ -49,7 +49,7 @@ def test_pooled_folds_are_refused_where_their_scales_make_a_loss():
 
 def test_a_budget_in_rows_is_refused_where_only_each_folds_own_lets_a_model_pass():
     scores = SCORES | {"new": np.random.default_rng(0).random(1000)}
-    gate = {"fold": FOLD, "margin": 0.1, "require": "non-inferior"}
+    gate = {"fold": FOLD, "id": "none", "margin": 0.1, "require": "non-inferior"}
     message = refusal(LABELS, scores, budget=180, using=compare, **gate)
     assert "about 90% for the first, and 18% for the second" in message
     assert not compare(LABELS, scores, budget="18%", **gate).passed
@@ -71,13 +71,35 @@ def test_repeats_are_not_taken_for_new_cases(options):
     assert compare_files(files, fold="Resample", id="rowIndex").verdict.data.rows == 1000
 
 
-def test_many_folds_without_ids_are_said_to_be_taken_as_disjoint():
-    many = np.argsort(np.argsort(LABELS, kind="stable")) % 11
-    assert (
-        "two of the 11 folds"
-        in findings(compare(LABELS, SCORES, fold=many))["folds_without_ids"].message
+NARROW_WIN = [0.9, 0.1, 0.5, 0.7, 0.3] * 2
+
+
+def test_folds_without_ids_are_refused_where_repeats_would_undo_the_verdict():
+    labels, scores = simulate(6000, 0.2, old=1.5, new=1.5)
+    fold = np.arange(6000) % 10
+    narrow = scores | {"new": scores["new"] + np.array(NARROW_WIN)[fold] * labels}
+    message = refusal(labels, narrow, fold=fold, using=compare)
+    assert "'new' is better if no case is in two folds, but may be inconclusive" in message
+    assert "is worse if no case" in refusal(
+        labels, narrow, fold=fold, reference="new", using=compare
     )
-    assert "folds_without_ids" not in findings(compare(LABELS, SCORES, fold=many % 10))
+    for settled in ({"id": "none"}, {"id": np.arange(6000)}, {"cluster": np.arange(6000) % 2000}):
+        assert compare(labels, narrow, fold=fold, **settled).outcomes == {"new": "better"}
+    assert "--id none" in refusal(
+        labels, narrow, fold=fold, cluster=np.arange(6000) // 3, using=compare
+    )
+    wide = scores | {"new": scores["new"] + labels}
+    assert compare(labels, wide, fold=fold).outcomes == {"new": "better"}
+
+
+@pytest.mark.parametrize("options", [{}, {"fold": "fold"}], ids=["pooled", "named"])
+def test_a_tables_own_row_numbers_are_no_ids_of_repeated_cases(options):
+    labels, scores = simulate(6000, 0.2, old=1.5, new=1.5)
+    fold = np.arange(6000) // 600
+    scores["new"] += np.array(NARROW_WIN)[fold] * labels
+    for model, own in scores.items():
+        pd.DataFrame({"fold": fold, "label": labels, "score": own}).to_csv(f"{model}.csv")
+    assert "name their id with --id" in refusal(["old.csv", "new.csv"], **options)
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])

@@ -81,7 +81,7 @@ def test_folds_are_ranked_apart():
     fold = np.arange(1000) % 5
     scores["new"] += 10 * fold
     areas = [sk.roc_auc_score(labels[fold == k], scores["new"][fold == k]) for k in range(5)]
-    result = compare(labels, scores, fold=fold, resamples=40)
+    result = compare(labels, scores, fold=fold, id="none", resamples=40)
     assert metrics(result, "new").roc_auc.value == pytest.approx(np.mean(areas))
     assert np.mean(areas) > 0.9
 

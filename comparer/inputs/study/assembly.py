@@ -101,7 +101,7 @@ class Assembly:
             pairing_unchecked=is_unchecked,
             possible_weights=[] if settings.weight else overlooked.possible_weights(every_unused),
             pooled_folds=pooled_folds,
-            folds_without_ids="fold" in self.divisions and not (paired.ids or settings.id),
+            lacks_ids=not (settings.id or (ids and paired.ids and ids.evidence != "index")),
         )
         return rows, {model: list(own) for model, own in runs.items()}, origin
 

@@ -98,7 +98,8 @@ class Origin:
     possible_weights: list[str] = field(default_factory=list)
     pooled_folds: str | None = None
     """A column that evidently names folds, which were pooled although no option said to."""
-    folds_without_ids: bool = False
+    lacks_ids: bool = False
+    """Nothing says which rows are one case, nor that none are."""
 
 
 @dataclass(frozen=True)
