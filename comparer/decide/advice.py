@@ -99,7 +99,7 @@ def _split(growth: float, deciding: Evidence, overall: Values) -> tuple[float, f
 
 
 def _scarce_data(variance: Variance, overall: Values) -> tuple[Lack, int]:
-    if variance.periods > variance.resampled:
+    if variance.lacks_periods or variance.periods > variance.resampled:
         return "periods", overall.period_count
     if overall.study.audited:
         return "labelled rows", len(overall.parts[0].sample.positive)

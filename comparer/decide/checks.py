@@ -9,14 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scipy import special
-
 from comparer.measure.metrics import Metric
 from comparer.measure.plan import Plan
 from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
-from comparer.stats.intervals import NEGLIGIBLE, Interval, widening_for_many
-from comparer.stats.support import FEWEST_UNITS, Support
+from comparer.stats.intervals import Interval, widening_for_many
+from comparer.stats.support import Support
 
 Role = Literal["decides", "guards", "informs"]
 
@@ -37,6 +35,8 @@ class Check:
     """Whether the rows show a fall of half or more, whatever the range makes of it."""
     by_swaps: float = 1.0
     """Of money, or without a range: the chance of the rows' loss, if the models were level."""
+    by_large_cases: float = 1.0
+    """Of money that falls: the chance of losing so many of the largest cases, likewise."""
     counts_amounts: bool = False
 
 
@@ -48,10 +48,8 @@ class Evidence:
     old: float
     lacking: Support | None
     """The class of which there is too little, if there is one."""
-    tail: float
-    """The chance below which a loss counts, in a family of this size."""
-    luck_elsewhere: float = 1.0
-    """In the column's other slices: how many times the rows' variance is seen between repeats."""
+    is_unlikely: bool = False
+    """Whether its loss is beyond chance, by a test that is sharper than its range."""
 
     @property
     def judged(self) -> bool:
@@ -87,23 +85,7 @@ class Evidence:
 
     @property
     def has_unproven_loss(self) -> bool:
-        return (self.check.collapses or self._by_chance < self.tail) and not self.shown_worse
-
-    @property
-    def _by_chance(self) -> float:
-        """Few degrees of freedom, or one unseen large amount, can outweigh a ruinous loss."""
-        variance, loss = self.interval.variance, -self.gain - self.check.margin
-        if not (self.judged and variance):
-            return self.check.by_swaps
-        is_thin = variance.freedom < FEWEST_UNITS - 1 or self.check.counts_amounts
-        if self.check.role == "informs" or not (is_thin and loss > NEGLIGIBLE):
-            return 1.0
-        spread = max(math.sqrt(variance.steadied(self.luck_elsewhere)), NEGLIGIBLE)
-        # Swaps know nothing of the variation between runs, folds or periods.
-        in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
-        return float(
-            special.ndtr(min(-loss / spread, in_rows * special.ndtri(self.check.by_swaps)))
-        )
+        return (self.check.collapses or self.is_unlikely) and not self.shown_worse
 
     @property
     def shown_within_margin(self) -> bool:
@@ -152,8 +134,6 @@ def weigh(
                 testable[subset].add(check.metric.key)
     if widening is None:
         widening = widening_for_many(sum(map(len, testable.values())), overall.settings.confidence)
-    family = {(check.subset, check.metric.key) for check in checks if check.tests_something}
-    tail = (1 - overall.settings.confidence) / 2 / max(len(family), 1)
 
     found = {}
     for subset, own in by_subset.items():
@@ -168,27 +148,5 @@ def weigh(
             else:
                 is_open = any(part.fold.cases.labelled is not None for part in values.parts)
                 interval = Interval(math.nan if is_open else new - old)
-            found[place] = Evidence(check, interval, new, old, lacking[place], tail)
-    return _with_luck_elsewhere([found[place] for place in range(len(checks))])
-
-
-def _with_luck_elsewhere(family: list[Evidence]) -> list[Evidence]:
-    """Two folds say little of the luck in one slice, but ten slices together say much."""
-
-    def kind(each: Evidence) -> tuple[str, str, str | None]:
-        return each.check.candidate, each.check.metric.key, each.check.subset.column
-
-    seen = defaultdict(list)
-    for each in family:
-        if variance := each.interval.variance:
-            seen[kind(each)].append(variance.beyond_rows)
-    totals = {key: sum(own) for key, own in seen.items()}
-
-    def informed(each: Evidence) -> Evidence:
-        variance, others = each.interval.variance, len(seen[kind(each)]) - 1
-        if not (variance and others):
-            return each
-        luck = (totals[kind(each)] - variance.beyond_rows) / others
-        return replace(each, luck_elsewhere=max(1.0, luck))
-
-    return list(map(informed, family))
+            found[place] = Evidence(check, interval, new, old, lacking[place])
+    return [found[place] for place in range(len(checks))]

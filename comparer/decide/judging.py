@@ -12,6 +12,7 @@ from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
+from comparer.decide.suspects import with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
 from comparer.measure import subsets
@@ -147,10 +148,11 @@ class Review:
         for groups in self.guard_slices.values():
             for group in groups:
                 checks += watching.slice_checks(self.overall, group, "guards")
-        by_candidate = defaultdict(list)
-        for evidence in weigh(checks, self.overall):
-            by_candidate[evidence.check.candidate].append(evidence)
-        return by_candidate
+        family, confidence = weigh(checks, self.overall), self.plan.settings.confidence
+        return {
+            name: with_suspects([g for g in family if g.check.candidate == name], confidence)
+            for name in self.study.candidates
+        }
 
     def _judge(self, candidate: str, guards: list[Evidence]) -> Judgement:
         plan, overall = self.plan, self.overall
@@ -181,7 +183,8 @@ class Review:
             promise_may_gain=any(each.most_gain >= each.check.margin for each in promises),
         )
 
-        if rules.own_outcome(facts) == "inconclusive" and (fallen := self._fallen(deciding)):
+        is_undecided = rules.own_outcome(facts) == "inconclusive"
+        if is_undecided and (fallen := self._fallen(deciding, guards)):
             unshown_guards, facts = fallen + unshown_guards, replace(facts, guard_is_unshown=True)
 
         def outcome_at(*ends: float) -> Outcome:
@@ -209,10 +212,11 @@ class Review:
         check = make_check(self.plan, metric, self.overall.subset, candidate, "guards")
         return with_rows_asked(check, self.overall, self.overall)
 
-    def _fallen(self, deciding: Evidence) -> list[Evidence]:
+    def _fallen(self, deciding: Evidence, guards: list[Evidence]) -> list[Evidence]:
         """Two folds or runs can leave even a random model inconclusive, which a gate may pass."""
         check, overall = deciding.check, self.overall
         deciding = replace(deciding, check=with_rows_asked(check, overall, overall))
+        (deciding,) = with_suspects([deciding], self.plan.settings.confidence, beside=guards)
         if deciding.has_unproven_loss:
             return [deciding]
         others = {check.metric, *self.plan.guards}
@@ -224,9 +228,8 @@ class Review:
         """Under --guard-margin. A subset that has true cases and was not judged at all is one."""
         by_place = defaultdict(list)
         for guard in guards:
-            subset = guard.check.subset
             if guard.check.must_show:
-                by_place[subset.task, subset.column, subset.value].append(guard)
+                by_place[guard.check.subset.place].append(guard)
         unshown = []
         for own in by_place.values():
             judged = [guard for guard in own if guard.judged]

@@ -10,13 +10,14 @@ import numpy as np
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
+from comparer.measure.large_cases import stakes_and_gains
 from comparer.measure.metrics import METRICS, SHARE, Metric
 from comparer.measure.row_changes import correlation_in_clusters, row_changes
 from comparer.measure.scarce_labels import open_rows
 from comparer.measure.values import Values
 from comparer.stats.intervals import NEGLIGIBLE
 from comparer.stats.support import FEWEST_UNITS, support
-from comparer.stats.swaps import chance_of_loss, design_effect
+from comparer.stats.swaps import chance_for_the_largest, chance_of_loss, design_effect
 
 MOST_KEPT, STANDARD_ERRORS = 0.5, 3
 # A few large cases carry an amount, so its standard errors understate the evidence.
@@ -32,23 +33,25 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
     metric = check.metric
     is_a_rate = metric.unit == SHARE and not metric.follows_ranks
     can_hide = check.tests_something and (values.lacking(metric) or check.counts_amounts)
-    by_swaps = _chance_by_swaps(check, values, overall) if can_hide else 1.0
-    check = replace(check, by_swaps=by_swaps)
+    if can_hide and _can_swap(check, values):
+        check = _with_swaps(check, values, overall)
     return replace(check, collapses=is_a_rate and _collapses(check, values))
 
 
-def _chance_by_swaps(check: Check, values: Values, overall: Values) -> float:
-    metric, candidate = check.metric, check.candidate
-    if not metric.by_row:
-        return 1.0
-    # Arms have no pairs to swap. Their rows only approximate that, where each arm finds many.
+def _can_swap(check: Check, values: Values) -> bool:
+    """Arms have no pairs to swap. Their rows only approximate that, where each arm finds many."""
+    metric, pair = check.metric, (check.candidate, values.study.reference)
     is_rough = values.study.unpaired and metric.needs_positives
-    pair = candidate, values.study.reference
-    if is_rough and not _effective_finds(values, pair, metric) >= FEWEST_UNITS:
-        return 1.0
+    return bool(metric.by_row) and (
+        not is_rough or _effective_finds(values, pair, metric) >= FEWEST_UNITS
+    )
+
+
+def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
+    metric, candidate = check.metric, check.candidate
     loss = _own_loss(check, values, overall) - check.margin
-    if not (loss > NEGLIGIBLE and (parts := row_changes(values, candidate, metric))):
-        return 1.0
+    if not (abs(loss) > NEGLIGIBLE and (parts := row_changes(values, candidate, metric))):
+        return check
     rows_as_one, units = values.repeats_of_a_row, np.concatenate([each.units for each in parts])
     # A group that is one cluster is guarded for its own sake, and not as a sample of others.
     if values.study.clustered and np.ptp(units):
@@ -56,8 +59,14 @@ def _chance_by_swaps(check: Check, values: Values, overall: Values) -> float:
         rows_as_one = max(rows_as_one, design_effect(units, correlation))
     if metric.source == "curve":  # the negatives' ranks vary too
         rows_as_one *= 1 + values.rows_of(positive=True) / values.rows_of(positive=False)
-    changes = np.concatenate([each.changes for each in parts])
-    return chance_of_loss(loss / math.sqrt(rows_as_one), changes)
+    # One large case can drag a cheapest threshold far down, and then the rows move all together.
+    if not (check.counts_amounts and metric.source == "priced" and _has_cheapest_cuts(values)):
+        changes = np.concatenate([each.changes for each in parts])
+        check = replace(check, by_swaps=chance_of_loss(loss / math.sqrt(rows_as_one), changes))
+    if not (check.counts_amounts and loss > 0):
+        return check
+    chance = chance_for_the_largest(*stakes_and_gains(values, candidate, metric), rows_as_one)
+    return replace(check, by_large_cases=chance)
 
 
 def _own_loss(check: Check, values: Values, overall: Values) -> float:

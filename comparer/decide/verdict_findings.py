@@ -11,6 +11,7 @@ from comparer.decide.findings import Finding
 from comparer.decide.judging import Review, is_about_cases
 from comparer.decide.second_opinions import delong_obstacles
 from comparer.measure.cuts import Cut, alerts_within
+from comparer.measure.metrics import SHARE
 from comparer.measure.scope import VALUE
 from comparer.measure.thresholds import printed_threshold
 from comparer.stats.support import FEWEST_UNITS
@@ -93,7 +94,8 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
     for column, by_name in judged.items():
         if unjudged := [name for name, is_judged in by_name.items() if not is_judged]:
             facts = {"column": column, "values": unjudged, "clustered": review.study.clustered}
-            yield Finding("guard_not_judged", facts)
+            fallen = _largest_fall(review, column, set(unjudged))
+            yield Finding("guard_not_judged", facts | {"fallen": fallen, "plan": review.plan})
     outweighed = [
         name
         for guard in review.featured.guards
@@ -102,6 +104,18 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
     ]
     if outweighed:
         yield Finding("money_not_judged", {"values": list(dict.fromkeys(outweighed))})
+
+
+def _largest_fall(review: Review, column: str | None, names: set[str]) -> Evidence | None:
+    """Of those that pass without a range, and so without a bound on their loss."""
+    falls = [
+        guard
+        for guard in filter(is_about_cases, review.featured.guards)
+        if guard.check.subset.column == column and _name_of(guard) in names
+        if guard.check.tests_something and guard.check.metric.unit == SHARE
+        if guard.gain < -guard.check.margin and not review.featured.is_blocked_by(guard)
+    ]
+    return min(falls, key=lambda guard: guard.gain, default=None)
 
 
 def _name_of(guard: Evidence) -> str:

@@ -70,6 +70,10 @@ class Cut:
         """The counts that costs are judged on."""
         return self.counts
 
+    @property
+    def priced_shares(self) -> Floats | Bools:
+        return self.shares
+
     def counts_within(self, scope: Scope, rows: Ints) -> Counts:
         shares = self.shares[rows]
         counts = read_counts(scope, shares, self.counts.terms)
@@ -98,6 +102,10 @@ class CheapestCut(Cut):
     def priced(self) -> Counts:
         held_out = read_counts(self.counts.scope, self.cheapest.held_out, self.counts.terms)
         return replace(held_out, cost_doubt=self.cheapest.doubt)
+
+    @property
+    def priced_shares(self) -> Floats | Bools:
+        return self.cheapest.held_out
 
     def counts_within(self, scope: Scope, rows: Ints) -> Counts:
         places, weights = self._places[rows], scope.sample.weights_at(slice(None))

@@ -77,6 +77,8 @@ def _terms(part: Part, model: str, metric: Metric) -> tuple[Floats, Floats]:
         weights *= part.fold.flagged_by_any[rows]
 
     def found_by(run: SweptRun) -> Floats | Bools:
+        if metric.source == "priced":
+            return run.cut.priced_shares[rows]
         if metric.source != "curve":
             return run.cut_for(metric.source).shares[rows]
         negatives = replace(sample, weights=weights * ~sample.positive)

@@ -29,6 +29,11 @@ class Subset:
     kept_scopes: dict[SweptFold, Scope] | None = None
     """For a subset that is measured several times. A guard's thousands would fill the memory."""
 
+    @property
+    def place(self) -> tuple[str | None, str | None, str | None]:
+        """The same for a slice and for its cases among all negatives."""
+        return self.task, self.column, self.value
+
 
 def everything(measurement: Measurement) -> Subset:
     study = measurement.study

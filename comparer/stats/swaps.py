@@ -1,5 +1,7 @@
 """A test that needs no least number of rows: each could as well have favoured the other model."""
 
+import math
+
 import numpy as np
 from scipy import special
 
@@ -21,6 +23,21 @@ def chance_of_loss(loss: float, changes: Floats) -> float:
     return float(np.mean(sums >= loss * (1 - 1e-9)))
 
 
+def chance_for_the_largest(stakes: Floats, gains: Floats, rows_as_one: float) -> float:
+    """A sign test on the largest cases, taking as many of them as make the loss plainest.
+
+    By Ville's inequality, the likelihood ratio may be read wherever it is highest.
+    """
+    places = np.unique(-stakes, return_inverse=True)[1]
+    lost, gained = (
+        np.bincount(places, each.clip(0)).cumsum() / rows_as_one for each in (-gains, gains)
+    )
+    # Averaged over every chance of a loss from a half to one.
+    above_half = special.betainc(gained + 1, lost + 1, 0.5).clip(1e-300)
+    evidence = (lost + gained + 1) * math.log(2) + special.betaln(lost + 1, gained + 1)
+    return math.exp(-float((evidence + np.log(above_half))[lost > gained].max(initial=0)))
+
+
 def correlation_within(units: Ints, groups: Ints, values: Floats) -> float:
     """Of two rows of one unit, beyond what their group shares: a nested analysis of variance."""
     cells = np.unique(units.astype(np.int64) * (groups.max() + 1) + groups, return_inverse=True)[1]
@@ -36,6 +53,8 @@ def correlation_within(units: Ints, groups: Ints, values: Floats) -> float:
     group_means = (np.bincount(groups, values) / group_sizes)[groups]
     between = float(np.square(cell_means - group_means).sum()) / freedom_between
     within = float(np.square(values - cell_means).sum()) / freedom_within
+    # A few units can differ widely by chance, and must not excuse a loss: count one that does not.
+    between = (freedom_between * between + within) / (freedom_between + 1)
     size = (len(cells) - float((cell_sizes[cells] / group_sizes[groups]).sum())) / freedom_between
     return (between - within) / (between + (size - 1) * within) if between > within else 0.0
 

@@ -57,6 +57,8 @@ class Variance:
     """Degrees of freedom of the total."""
     correction: float = 1.0
     """How many times larger it is made, for the training rows that folds share."""
+    lacks_periods: bool = False
+    """Whether they are so few that their number sets the degrees of freedom."""
 
     @property
     def total(self) -> float:
@@ -115,9 +117,12 @@ def variance_of(
     total = sum(term.variance for term in terms)
     # Satterthwaite's degrees of freedom.
     freedom = 1 / sum((t.variance / total) ** 2 / t.freedom for t in terms) if total > 0 else most
-    freedom = max(1.0, min(freedom, most))
+    # Two or three periods often agree by chance. This bound holds false wins below 4% at any swing.
+    by_periods = design.periods**2 / 3 if design.periods > 1.5 else math.inf
+    lacks_periods = by_periods < min(freedom, most, 2 * STEADY_FREEDOM)
+    freedom = max(1.0, min(freedom, most, by_periods))
     correction = 1 + len(repeats[0]) * (design.fold_overlap or 0)
-    return Variance(resampled, rows, between_repeats, periods, freedom, correction)
+    return Variance(resampled, rows, between_repeats, periods, freedom, correction, lacks_periods)
 
 
 def _between_repeats(

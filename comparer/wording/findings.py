@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from comparer.decide.checks import Evidence
 from comparer.decide.findings import Finding
 from comparer.document import types as doc
 from comparer.measure.metrics import METRICS
@@ -19,7 +20,7 @@ from comparer.phrasing import (
     quoted,
 )
 from comparer.wording.command import command_line
-from comparer.wording.labels import label
+from comparer.wording.labels import label, watched
 
 
 def finding(found: Finding) -> doc.Finding:
@@ -99,11 +100,18 @@ def _new_threshold(
     )
 
 
-def _guard_not_judged(column: str | None, values: list[str], clustered: bool) -> str:
+def _guard_not_judged(
+    column: str | None, values: list[str], clustered: bool, fallen: Evidence | None, plan: Plan
+) -> str:
     too_few = f"too few {'clusters' if clustered else 'cases'} to judge {names(values)}"
-    if column is None:
-        return f"There are {too_few}, so a loss there could go unseen."
-    return f"The guard on {quoted(column)} has {too_few}."
+    opening = f"The guard on {quoted(column)} has" if column is not None else "There are"
+    unseen = f"{opening} {too_few}, so a loss there could go unseen."
+    if not fallen:
+        return unseen
+    return (
+        f"{unseen} The largest fall, which may be chance, is from {decimal(fallen.old)} to "
+        f"{decimal(fallen.new)} in {watched(fallen, plan)}."
+    )
 
 
 def _nothing_flagged(models: list[str], limit: float) -> str:

@@ -14,7 +14,7 @@ from tests.support import guards, simulate
 
 def evidence(low, high, margin=0.1, key="recall", lacking=None):
     check = Check(METRICS[key], Subset({}), "new", "guards", margin)
-    return Evidence(check, Interval((low + high) / 2, low, high), 0, 0, lacking, 0.025)
+    return Evidence(check, Interval((low + high) / 2, low, high), 0, 0, lacking)
 
 
 @pytest.mark.parametrize(

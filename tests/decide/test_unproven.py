@@ -34,16 +34,46 @@ def test_a_group_that_loses_a_third_withholds_the_verdict(design):
     assert compare(LABELS, sunk(NORTH & (LUCK < 0.5)), margin=0.25, **options).passed
 
 
-@pytest.mark.parametrize(("lost", "blocks"), [(7, True), (6, False)])
-def test_a_handful_of_cases_is_judged_by_the_sign_test(lost, blocks):
-    """Three guards have something to test, so the bar is 1 in 120: 2⁻⁷ is below it."""
+def a_handful(lost, found=9, scores=SCORES, **options):
+    """Of a group of 9 cases, the reference finds so many, and the candidate loses some of them."""
     cases = np.flatnonzero(LABELS)[:9]
+    scores = {model: own.copy() for model, own in scores.items()}
+    scores["old"][cases] = np.where(np.arange(9) < found, 9, -9)
+    scores["new"][cases] = np.where(np.arange(9) < lost, -9, scores["old"][cases])
+    is_few = np.isin(np.arange(ROWS), [*cases, np.argmin(SCORES["new"])])
+    guard = {"site": np.where(is_few, "few", SITE % 4)}
+    return compare(LABELS, scores, guard=guard, at_fpr=0.05, **options, **GATE)
+
+
+@pytest.mark.parametrize(("lost", "blocks"), [(5, True), (4, False)])
+def test_a_handful_of_cases_is_judged_by_the_sign_test(lost, blocks):
+    """The other groups plainly gain, and the loss is grave, so the bar is 4.5%: 2⁻⁵ is below it."""
+    assert blocking(a_handful(lost)) == ["site=few: recall"] * blocks
+
+
+@pytest.mark.parametrize(("lost", "blocks"), [(7, True), (6, False)])
+def test_level_groups_share_the_chance_of_a_false_alarm(lost, blocks):
+    """Among five groups, the bar is 0.9%."""
+    level = {"old": SCORES["old"], "new": SCORES["old"] + (LUCK - 0.5) / 2 - 0.01 * LABELS}
+    assert blocking(a_handful(lost, scores=level)) == ["site=few: recall"] * blocks
+
+
+@pytest.mark.parametrize(("lost", "blocks"), [(6, True), (5, False)])
+def test_a_loss_that_is_not_grave_needs_twice_the_evidence(lost, blocks):
+    cases = np.flatnonzero(LABELS)[:24]
     scores = {model: own.copy() for model, own in SCORES.items()}
-    scores["old"][cases], scores["new"][cases] = 9, 9
-    scores["new"][cases[:lost]] = -9
-    few = {"few": np.isin(np.arange(ROWS), [*cases, np.argmin(SCORES["new"])])}
-    result = compare(LABELS, scores, guard=few, budget="12%", **GATE)
-    assert blocking(result) == ["few=true: recall"] * blocks
+    scores["old"][cases], scores["new"][cases] = 9, np.where(np.arange(24) < lost, -9, 9)
+    few = np.isin(np.arange(ROWS), cases)
+    options = {"cluster": np.where(few, -1, np.arange(ROWS)), "at_fpr": 0.05, **GATE}
+    result = compare(LABELS, scores, guard=few, **options)
+    assert blocking(result) == ["guard=true: recall"] * blocks
+
+
+def test_page_one_gives_the_fall_that_a_group_without_a_range_passes_with():
+    message = findings(a_handful(lost=2, found=8))["guard_not_judged"].message
+    assert "from 0.889 to 0.667 in recall at an FPR of 5% where `site` is `few`" in message
+    for result in (a_handful(lost=0), a_handful(lost=9), a_handful(lost=2, margin=0.3)):
+        assert "fall" not in findings(result)["guard_not_judged"].message
 
 
 @pytest.mark.parametrize("design", [{}, {"cluster": SITE}], ids=["rows", "clusters"])
@@ -127,6 +157,37 @@ def a_few_large_cases(lost):
 @pytest.mark.parametrize(("lost", "blocks"), [(8, True), (7, False)])
 def test_money_that_halves_needs_a_chance_of_1_in_200_among_many_guards(lost, blocks):
     assert blocking(a_few_large_cases(lost)) == ["few=true: value_found"] * blocks
+
+
+def with_a_giant(scores):
+    """Both models find one case that is worth more than any other, and blurs every range."""
+    return np.where(
+        np.arange(ROWS) == np.argmax(LABELS * NORTH * np.min([*scores.values()], 0)), 9000, VALUE
+    )
+
+
+@pytest.mark.parametrize("by", ["value", "cost"])
+def test_gains_in_small_cases_do_not_hide_the_loss_of_the_largest(by):
+    scores = sunk(NORTH & (VALUE > 200))
+    scores["new"] += 1.2 * LABELS * (VALUE <= 200)
+    amounts = with_a_giant(scores)
+    money = {"value": amounts, "budget": "12%"} if by == "value" else {"cost": (9, amounts)}
+    result = compare(LABELS, scores, guard={"north": NORTH}, **money, **GATE)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert blocking(result) == [
+        f"north=true: {'value_found' if by == 'value' else 'expected_cost'}"
+    ]
+
+
+def heavy_costs(seed, lift):
+    labels, scores = simulate(4000, 0.1, seed=seed, old=1.6, new=lift)
+    costs = np.random.default_rng(seed).lognormal(4, 1.8, 4000)
+    return compare(labels, scores, cost=(40, costs), **GATE).passed
+
+
+def test_heavy_tailed_costs_fail_a_weaker_model_and_pass_an_equal_one():
+    assert sum(heavy_costs(seed, lift=0.9) for seed in range(25)) <= 1
+    assert sum(heavy_costs(seed, lift=1.6) for seed in range(25)) >= 23
 
 
 def test_a_cheapest_threshold_that_moves_for_all_is_no_loss_of_a_few_clusters():

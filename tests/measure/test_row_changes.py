@@ -53,3 +53,7 @@ def test_so_do_those_of_amounts():
     review = review_of(study, budget=150, value="worth", cost="1:loss", resamples=40)
     for key in ("value_found", "cost_averted", "expected_cost"):
         assert_adds_up(review, key)
+
+
+def test_so_do_those_of_a_cheapest_threshold_that_is_priced_on_other_rows():
+    assert_adds_up(review_of(study_of(LABELS, SCORES), cost=(2, 7), resamples=40), "expected_cost")

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, ndtr
 
+from comparer import ComparerError
 from tests.simulation.cells import Cell, Part, Target, paragraphs, table
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
@@ -30,16 +31,62 @@ def sunk_with_little_data(rng, by, count, rows=9000):
     site = rng.integers(count, size=rows)
     is_in = site < count / 5 if by == "cluster" else rng.random(rows) < 0.2
     scores["new"][is_in] -= 50
-    return result(rng, labels, scores, guard=is_in, require="not-worse", **{by: site}).passed
+    options = {by: site, "guard": is_in, "id": "none", "require": "not-worse"}
+    return result(rng, labels, scores, **options).passed
 
 
-def sound_with_little_data(rng, rows=6000):
+def sound_with_little_data(rng, rows=6000, folds=3, slices=10, swing=0.3):
     """A tie, with training's luck in each fold and guarded slice."""
     labels, scores = pair(rng, rows, 0.15, 1.6, 1.6)
-    fold, region = rng.integers(3, size=rows), rng.integers(10, size=rows)
+    fold, region = rng.integers(folds, size=rows), rng.integers(slices, size=rows)
     for own in scores.values():
-        own += labels * rng.normal(0, 0.3, (3, 10))[fold, region]
-    return not result(rng, labels, scores, fold=fold, guard=region, require="not-worse").passed
+        own += labels * rng.normal(0, swing, (folds, slices))[fold, region]
+    options = {"fold": fold, "id": "none", "guard": region, "require": "not-worse"}
+    return not result(rng, labels, scores, **options).passed
+
+
+def _priced(amounts, by_cost):
+    return {"cost": (40, amounts)} if by_cost else {"budget": "10%", "value": amounts}
+
+
+def large_cases_lost(rng, rows=20_000, sigma=1.5, top=0.2, by_cost=False):
+    """The candidate is far better, but sinks the largest cases of a tenth of the rows."""
+    labels, scores = pair(rng, rows, 0.1, 1.6, 2.8)
+    region, amounts = rng.choice(4, rows, p=[0.1, 0.3, 0.3, 0.3]), rng.lognormal(4, sigma, rows)
+    scores["new"] -= 6 * ((region == 0) & (amounts > np.quantile(amounts, 1 - top)))
+    options = {"guard": region, "require": "better", **_priced(amounts, by_cost)}
+    return result(rng, labels, scores, **options).passed
+
+
+def with_heavy_tails(rng, rows=4000, lift=1.6, sigma=1.8, by_cost=True, guards=1):
+    """Wrong if a weaker candidate passes, or an equal one fails."""
+    labels, scores = pair(rng, rows, 0.1, 1.6, lift)
+    options = _priced(rng.lognormal(4, sigma, rows), by_cost)
+    if guards > 1:
+        options["guard"] = rng.integers(guards, size=rows)
+    return result(rng, labels, scores, require="not-worse", **options).passed == (lift < 1.6)
+
+
+def weak_reference(rng, rows=12_000, groups=5, cost=(1, 5)):
+    """It flags almost nothing, so the candidate has many times its false alerts in clean groups."""
+    labels, scores = pair(rng, rows, 0.06, 0.8, 1.8)
+    region = rng.integers(groups, size=rows)
+    kept = ~labels | (region > groups / 3)
+    scores = {name: own[kept] for name, own in scores.items()}
+    return outcome(rng, labels[kept], scores, guard=region[kept], cost=cost) == "mixed"
+
+
+def repeats_without_ids(rng, rows=600, folds=2, repeats=5):
+    """The models are level in the population. Each fit adds noise of its own to their scores."""
+    labels, scores = pair(rng, rows, 0.3, 1.2, 1.2, correlation=0.3)
+    fold = np.concatenate([at * folds + rng.permutation(rows) % folds for at in range(repeats)])
+    order = np.argsort(fold, kind="stable")
+    case = np.tile(np.arange(rows), repeats)[order]
+    scores = {name: own[case] + rng.normal(0, 0.3, len(case)) for name, own in scores.items()}
+    try:
+        return outcome(rng, labels[case], scores, fold=fold[order]) != "inconclusive"
+    except ComparerError as error:
+        return "--id" not in str(error)
 
 
 def abandoned_kind(rng, rows=8000, share=0.1, **options):
@@ -175,6 +222,7 @@ def cell(name, situation, trials, most, held_out=False, **keywords):
 
 never = partial(cell, trials=60, most=0)
 seldom = partial(cell, trials=700, most=0.055)
+rarely = partial(cell, trials=150, most=0.15)
 ON_AVERAGE_PRECISION = {"decide_on": "average_precision"}
 GROUPS = {
     "A gate passes a bad model": [
@@ -204,6 +252,18 @@ GROUPS = {
         never("A slice that neither flags is shuffled", shuffled_unflagged_slice, at_fpr=0.005),
         never("The same, at a threshold", shuffled_unflagged_slice, threshold=2.5, held_out=True),
         never("One cluster of 40% of the rows hides a random model", giant_cluster),
+        rarely("A group loses its largest fifth of cases, by value", large_cases_lost),
+        rarely("The same, by the cost of a miss", large_cases_lost, by_cost=True),
+        rarely("The same with heavier tails", large_cases_lost, sigma=2, top=0.25, held_out=True),
+        seldom("A weaker model, under heavy-tailed costs", with_heavy_tails, lift=0.9, trials=300),
+        seldom(
+            "The same, by value",
+            with_heavy_tails,
+            lift=0.9,
+            by_cost=False,
+            trials=300,
+            held_out=True,
+        ),
         seldom("15 cases lose far more than `--guard-margin`", small_slice_loses, trials=200),
         seldom("The same order on a shifted scale, at one threshold", shifted_scale),
         seldom("0.5% of rows lose their score; the loss is on the margin", lost_scores, most=0.08),
@@ -225,9 +285,28 @@ GROUPS = {
         seldom("The same with 1 in 200: `better`", thin_audit, one_in=200, held_out=True),
         seldom("The lead changes over 14 days: `better`", changing_lead),
         seldom("The same over 5 periods", changing_lead, periods=5),
+        seldom("The same over 3, where it changes little", changing_lead, periods=3, swing=0.1),
+        seldom("The same over 2", changing_lead, periods=2, swing=0.1),
+        seldom(
+            "The same over 2, at an FPR",
+            changing_lead,
+            periods=2,
+            swing=0.2,
+            at_fpr=0.05,
+            held_out=True,
+        ),
         seldom("The same over 60", changing_lead, periods=60, budget="10%", held_out=True),
         seldom("15 sites differ: `better`", differing_sites),
         seldom("40 sites differ", differing_sites, sites=40, at_fpr=0.05, held_out=True),
+        seldom("5 × 2 folds without ids: any verdict", repeats_without_ids, trials=400),
+        seldom(
+            "4 × 5 folds without ids",
+            repeats_without_ids,
+            folds=5,
+            repeats=4,
+            trials=400,
+            held_out=True,
+        ),
         seldom("24 guarded slices: `mixed`", many_guards, trials=300, budget="12%"),
     ],
     "A good model is turned away": [
@@ -235,6 +314,29 @@ GROUPS = {
         cell("The same at 30", win_at_every_site, 200, 0.15, sites=30),
         cell("A noisy copy, well inside the margin", harmless_copy, 100, 0.05),
         cell("A tie over 3 folds and 10 slices", sound_with_little_data, 300, 0.055),
+        cell(
+            "The same over 4 folds and 6 slices",
+            sound_with_little_data,
+            300,
+            0.055,
+            held_out=True,
+            folds=4,
+            slices=6,
+            swing=0.2,
+        ),
+        seldom("A tie under heavy-tailed costs", with_heavy_tails, trials=400),
+        seldom(
+            "The same by value, in 6 groups", with_heavy_tails, by_cost=False, guards=6, trials=400
+        ),
+        seldom("A win over a reference that flags little: `mixed`", weak_reference, trials=200),
+        seldom(
+            "The same in 12 groups",
+            weak_reference,
+            groups=12,
+            cost=(1, 6),
+            trials=200,
+            held_out=True,
+        ),
     ],
     "A printed number does not hold": [
         never("A threshold on float32 ties, at an FPR", deployed_threshold, at_fpr=0.02),

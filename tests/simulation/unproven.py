@@ -16,19 +16,20 @@ There are {ROWS:,} rows, 12% of them positive, in {GROUPS} guarded groups, under
 chance, with a standard deviation of 0.1: between sites, or between folds, periods or runs within
 each group. In a win, the candidate lifts them by 2.3 where the reference lifts them by 1.8. In a
 loss, it also sinks 55% of one group's cases, so that it finds about two fifths fewer there; with
-values, it sinks the group's largest fifth.
+values, it sinks the group's largest fifth. A partial win is level in two of the groups, and is
+judged at an FPR of 5% in place of a budget or costs.
 
-The targets are to fail at most 15% of ties and 5% of wins, and to pass at most 15% of losses. Two
-sites in a group miss the last: the loss there is small beside how much two sites may differ from
-the rest, and that is estimated from ten sites in all.
+The targets are to fail at most 15% of ties and of partial wins and 5% of wins, and to pass at most
+15% of losses.
 """
-KINDS = {"tie": (300, 0.15), "win": (60, 0.05), "loss": (200, 0.15)}
+KINDS = {"tie": (300, 0.15), "win": (60, 0.05), "partial win": (200, 0.15), "loss": (200, 0.15)}
 DESIGNS = {
     "Independent rows": {},
     "Independent rows, with values": {"valued": True},
     "8 sites in a group": {"by": "cluster", "count": 8},
     "8 sites in a group, with values": {"by": "cluster", "count": 8, "valued": True},
     "3 sites in a group, `--cost 1:6`": {"by": "cluster", "count": 3, "cost": (1, 6)},
+    "2 sites in a group, `--at-fpr 0.03`": {"by": "cluster", "count": 2, "at_fpr": 0.03},
     "2 folds": {"by": "fold", "count": 2},
     "2 folds, with values": {"by": "fold", "count": 2, "valued": True},
     "2 runs each": {"by": "run", "count": 2},
@@ -37,7 +38,8 @@ DESIGNS = {
 HELD_OUT = {
     "4 folds, `--at-fpr 0.05`": {"by": "fold", "count": 4, "at_fpr": 0.05},
     "3 runs each, `--threshold 1.4`": {"by": "run", "count": 3, "threshold": 1.4},
-    "2 sites in a group, `--at-fpr 0.03`": {"by": "cluster", "count": 2, "at_fpr": 0.03},
+    "2 sites in a group, `--budget 8%`": {"by": "cluster", "count": 2, "budget": "8%"},
+    "4 sites in a group, with values": {"by": "cluster", "count": 4, "valued": True},
     "3 periods, `--at-fpr 0.08`": {"by": "period", "count": 3, "at_fpr": 0.08},
 }
 
@@ -46,6 +48,10 @@ def observe(kind, rng, by=None, count=1, valued=False, **point):
     labels, scores = pair(rng, ROWS, 0.12, 1.8, 1.8 if kind == "tie" else 2.3)
     group, unit = rng.integers(GROUPS, size=ROWS), rng.integers(count, size=ROWS)
     options = point or {"budget": "12%"}
+    if kind == "partial win":
+        scores["new"] -= 0.5 * (labels & (group < 2))
+        # Under a budget or costs, a gain elsewhere moves the cut, and a level group truly loses.
+        options = {"at_fpr": 0.05} if {"budget", "cost"} & set(options) else options
     sinks = rng.random(ROWS) < 0.55
     if valued:
         value = options["value"] = rng.lognormal(3, 1.5, ROWS)
@@ -58,6 +64,8 @@ def observe(kind, rng, by=None, count=1, valued=False, **point):
     elif by:
         scores = {m: own + labels * luck[m][unit, group] for m, own in scores.items()}
         options[by] = unit * GROUPS + group if by == "cluster" else unit
+    if by == "fold":
+        options["id"] = "none"
     passed = result(rng, labels, scores, guard=group, require="not-worse", **options).passed
     return {"wrong": passed == (kind == "loss")}
 
@@ -80,7 +88,8 @@ def write(measured):
     for name in DESIGNS | HELD_OUT:
         own = [measured[f"{name}: {kind}"] for kind in KINDS]
         rows.append([own[0].cell.label.replace(": tie", ""), *(m.with_error("wrong") for m in own)])
-    return paragraphs(ABOUT, table(["Design", "Ties failed", "Wins failed", "Losses passed"], rows))
+    header = ["Design", "Ties failed", "Wins failed", "Partial wins failed", "Losses passed"]
+    return paragraphs(ABOUT, table(header, rows))
 
 
 PART = Part("Guards on few clusters, folds, runs or periods", 65, CELLS, write)

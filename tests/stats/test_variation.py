@@ -127,11 +127,20 @@ def test_degrees_of_freedom_are_satterthwaites():
     rng = np.random.default_rng(0)
     by_row, by_period = rng.normal(0, 1, 400), rng.normal(0, 3, 200)
     runs = np.array([[-2], [0], [2]]) + np.r_[0, by_row, by_period]
-    variance = variance_of(runs.mean(axis=0), [runs], Design(400, units=31, periods=3))
-    terms = np.array([by_row.var(), 4 / 3, by_period.var() * poisson_shortfall(3) - by_row.var()])
+    variance = variance_of(runs.mean(axis=0), [runs], Design(400, units=31, periods=5))
+    terms = np.array([by_row.var(), 4 / 3, by_period.var() * poisson_shortfall(5) - by_row.var()])
     assert (variance.rows, variance.repeats, variance.periods) == pytest.approx(terms)
-    assert variance.freedom == pytest.approx(terms.sum() ** 2 / (terms**2 / [30, 2, 2]).sum())
+    assert variance.freedom == pytest.approx(terms.sum() ** 2 / (terms**2 / [30, 2, 4]).sum())
     assert variance.total == pytest.approx(terms.sum())
+
+
+@pytest.mark.parametrize(
+    ("periods", "freedom", "lacks"), [(2, 4 / 3, True), (3, 3, True), (6, 12, False)]
+)
+def test_periods_that_agree_bound_the_degrees_of_freedom(periods, freedom, lacks):
+    lanes = np.r_[0, np.random.default_rng(0).normal(0, 1, 400), np.zeros(200)]
+    variance = variance_of(lanes, [lanes[None]], Design(400, units=500, periods=periods))
+    assert (variance.freedom, variance.lacks_periods) == (pytest.approx(freedom), lacks)
 
 
 def tasks_with_ratios(ratios, runs=4):

@@ -1,0 +1,93 @@
+"""Which checks of a family show a loss that their ranges, if they have any, are too blunt for."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scipy import special
+
+from comparer.decide.checks import Check, Evidence
+from comparer.stats.intervals import NEGLIGIBLE
+from comparer.stats.support import FEWEST_UNITS
+
+# Above this chance a check plainly gains, so it cannot raise a false alarm and need not be counted.
+PLAIN_GAIN = 0.9
+# A range of money is blurred if it allows a loss of this share of the reference's amount.
+BLURRED = 0.1
+# To lose this share of a guarded rate is too costly to pass on a close call. Money swings more.
+GRAVE = 0.25
+
+
+def with_suspects(
+    family: Sequence[Evidence], confidence: float, beside: Sequence[Evidence] = ()
+) -> list[Evidence]:
+    """Of one candidate. The checks `beside` them only tell how much the repeats vary."""
+    luck = _Luck([*family, *beside])
+    chances = [_chances(each, luck.apart_from(each)) for each in family]
+    at_risk = {
+        each.check.subset.place
+        for each, own in zip(family, chances, strict=True)
+        if min(own) < PLAIN_GAIN
+    }
+    tail = PLAIN_GAIN * (1 - confidence) / 2 / max(len(at_risk), 1)
+    return [
+        replace(each, is_unlikely=_is_unlikely(each, *own, tail))
+        for each, own in zip(family, chances, strict=True)
+    ]
+
+
+def _is_unlikely(evidence: Evidence, by_spread: float, by_rows: float, tail: float) -> bool:
+    check = evidence.check
+    is_grave = -evidence.gain - check.margin > GRAVE * abs(evidence.old)
+    if is_grave and check.role == "guards" and not check.counts_amounts:
+        tail *= 2
+    return bool(by_rows < tail or (by_spread < tail and _is_thin(evidence)))
+
+
+def _is_thin(evidence: Evidence) -> bool:
+    """Few degrees of freedom can stretch a range beyond even a ruinous loss."""
+    variance = evidence.interval.variance
+    return variance is not None and variance.freedom < FEWEST_UNITS - 1
+
+
+def _chances(evidence: Evidence, luck: float) -> tuple[float, float]:
+    """Of so large a loss, if it were truly on the margin: by its variance, and by its rows."""
+    check, variance = evidence.check, evidence.interval.variance
+    if not (evidence.judged and variance):
+        return 1.0, _by_rows(check, is_blurred=True)
+    if abs(loss := -evidence.gain - check.margin) <= NEGLIGIBLE:
+        return 1.0, 1.0
+    by_rows = _by_rows(check, -evidence.least_gain - check.margin > BLURRED * abs(evidence.old))
+    spread = max(math.sqrt(variance.steadied(luck)), NEGLIGIBLE)
+    # The rows know nothing of the variation between runs, folds or periods.
+    in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
+    return special.ndtr(-loss / spread), special.ndtr(in_rows * special.ndtri(by_rows))
+
+
+def _by_rows(check: Check, is_blurred: bool) -> float:
+    if not (check.counts_amounts and is_blurred):
+        return check.by_swaps
+    return min(1.0, 2 * min(check.by_swaps, check.by_large_cases))
+
+
+class _Luck:
+    """Two folds say little of the luck in one slice, but ten slices together say much."""
+
+    def __init__(self, checks: Sequence[Evidence]) -> None:
+        self._sums: dict[str, float] = defaultdict(float)
+        self._counts: dict[str, int] = defaultdict(int)
+        for each in checks:
+            if variance := each.interval.variance:
+                self._sums[each.check.metric.key] += variance.beyond_rows
+                self._counts[each.check.metric.key] += 1
+
+    def apart_from(self, evidence: Evidence) -> float:
+        """How many times the rows' variance the metric's other checks see between repeats."""
+        key, variance = evidence.check.metric.key, evidence.interval.variance
+        if not (variance and (others := self._counts[key] - 1)):
+            return 1.0
+        luck = max(1.0, (self._sums[key] - variance.beyond_rows) / others)
+        # What is beyond its own standard error is training's luck, which folds partly share.
+        shared = max(0.0, luck - 1 - math.sqrt(2 / others / variance.freedom))
+        return luck + (variance.correction - 1) * shared
