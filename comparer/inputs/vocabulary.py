@@ -91,3 +91,8 @@ def has_word(name: str, vocabulary: frozenset[str]) -> bool:
 def names_a_role(name: str) -> bool:
     whole = plain(name) in TRUTHS | MAYBE_TRUTHS | IDS
     return whole or plain(name) in SCORE_WORDS | PREDICTION_WORDS
+
+
+def is_only_about_folds(name: str) -> bool:
+    """As cv_fold is, and skin_fold is not."""
+    return has_word(name, FOLD_WORDS) and set(words(name)) <= ABOUT_FOLDS

@@ -300,7 +300,7 @@ METRICS = {
         ),
         Metric(
             "falsely_flagged",
-            "share of rows falsely flagged {where}",
+            "false alerts per row {where}",
             "cut",
             _false_alerts,
             direction=-1,

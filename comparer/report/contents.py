@@ -23,7 +23,8 @@ def contents_of(report: doc.Report) -> dict[str, str]:
     titles = {
         "metrics": views.has_areas(report) and "The models",
         "differences": "The differences",
-        "guards": any(map(views.guards_shown, report.comparisons)) and "The guards",
+        "guards": any(views.guards_shown(report, each) for each in report.comparisons)
+        and "The guards",
         "tasks": report.tasks and "Each task",
         **repeats,
         "operating-point": point and f"What changes {point}",

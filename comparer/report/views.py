@@ -145,9 +145,13 @@ def candidates_table(comparison: doc.Comparison) -> Table:
     return Table([*header, *difference_header(comparison), "p"], rows)
 
 
-def guards_shown(candidate: doc.Candidate) -> list[doc.Guard]:
-    """Those that block come first. Tasks, which are guards too, have a table of their own."""
-    guards = [guard for guard in candidate.guards if guard.task is None]
+def guards_shown(comparison: doc.Comparison, candidate: doc.Candidate) -> list[doc.Guard]:
+    """Those that block come first. Tasks have a table of their own, of the deciding metric."""
+    guards = [
+        guard
+        for guard in candidate.guards
+        if guard.task is None or (guard.blocks and guard.metric != comparison.rule.metric)
+    ]
     return sorted(guards, key=lambda guard: (not guard.blocks, not guard.judged))
 
 
@@ -159,7 +163,7 @@ def guards_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table:
             span(guard.difference, signed),
             guard_word(guard.judged, guard.blocks),
         ]
-        for guard in guards_shown(candidate)
+        for guard in guards_shown(comparison, candidate)
     ]
     return Table(["Guard", *difference_header(comparison), "Result"], rows)
 
@@ -192,7 +196,9 @@ def candidates_to_detail(comparison: doc.Comparison, losers: Collection[str]) ->
 
 def guard_candidates(comparison: doc.Comparison) -> list[doc.Candidate]:
     by_name = {each.candidate: each for each in comparison.comparisons}
-    blocked = [name for name, c in by_name.items() if any(g.blocks for g in guards_shown(c))]
+    blocked = [
+        name for name, c in by_name.items() if any(g.blocks for g in guards_shown(comparison, c))
+    ]
     return [by_name[name] for name in candidates_to_detail(comparison, blocked)]
 
 

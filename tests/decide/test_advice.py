@@ -70,3 +70,14 @@ def test_more_runs_are_advised_where_runs_vary_most_and_more_cases_where_rows_do
     found = candidate(compare(labels, as_runs(scores)))
     assert (found.outcome, found.runs_needed) == ("inconclusive", None)
     assert found.positives_needed > 150
+
+
+def test_two_periods_that_agree_are_told_to_add_periods():
+    labels, scores = simulate(6000, 0.15, old=1.5, new=1.65)
+    labels, period = np.tile(labels, 2), np.arange(12_000) // 6000
+    scores = {model: np.tile(own, 2) for model, own in scores.items()}
+    assert compare(labels, scores, slice=period, run="none").outcomes == {"new": "better"}
+    result = compare(labels, scores, period=period)
+    assert result.outcomes == {"new": "inconclusive"}
+    assert re.search(r"about \d periods would settle it", candidate(result).explanation)
+    assert "from period to period" in candidate(result).dissent

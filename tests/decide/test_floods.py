@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from comparer import compare
+from comparer.report.views import guards_shown
 from tests.decide.test_unproven import FOLD, GATE, LABELS, LUCK, NORTH, SCORES, SITE, blocking
-from tests.support import findings, guards
+from tests.support import candidate, findings, guards
 
 
 def flooded(cases):
@@ -54,6 +55,9 @@ def test_a_task_is_not_flooded_at_a_stated_threshold(cases):
     result = compare(labels, flood, **options)
     assert blocking(result) == ["clean: falsely_flagged"]
     assert "for the task `clean`" in result.report.headline
+    assert [each.name for each in guards_shown(result.report, candidate(result))][:1] == blocking(
+        result
+    )
     assert compare(labels, sound, **options).outcomes == {"new": "better"}
 
 

@@ -107,6 +107,7 @@ def test_a_file_for_each_fold_gives_a_fold_column(suffix):
     for model, own in SCORES.items():
         Path(model).mkdir()
         table = pd.DataFrame({"id": range(1000), "label": LABELS, "score": own})
+        table["skin_fold"] = np.random.default_rng(0).poisson(20, 1000)
         for fold, part in table.groupby(np.minimum(FOLD, 3)):
             getattr(part, f"to_{suffix}")(f"{model}/{model}_fold{fold}.{suffix}", index=False)
     assert "Pass --fold 'fold'" in refusal(["old", "new"], require="better")

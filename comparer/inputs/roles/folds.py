@@ -47,7 +47,7 @@ def _is_named_so(column: Column) -> bool:
     if not known.has_word(column.name, known.FOLD_WORDS):
         return False
     # A measurement such as skin_fold does not divide the rows evenly.
-    return set(known.words(column.name)) <= known.ABOUT_FOLDS or _is_roughly_even(column)
+    return known.is_only_about_folds(column.name) or _is_roughly_even(column)
 
 
 def _is_roughly_even(column: Column) -> bool:

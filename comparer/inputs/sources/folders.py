@@ -24,7 +24,7 @@ from comparer.inputs.sources.sheet import (
     whole_column,
 )
 from comparer.inputs.sources.text import RECORDS, read_text, unpacked_name
-from comparer.inputs.vocabulary import FOLD_WORDS, has_word, words
+from comparer.inputs.vocabulary import is_only_about_folds, words
 from comparer.options.model_files import in_natural_order
 from comparer.phrasing import shown
 
@@ -90,7 +90,7 @@ def _folds_named(folder: Path, parts: Sequence[Path]) -> list[str]:
 
 
 def _with_folds(sheet: Sheet, folds: Sequence[str], sizes: Sequence[int]) -> Sheet:
-    if any(has_word(column.name, FOLD_WORDS) for column in sheet.columns):
+    if any(is_only_about_folds(column.name) for column in sheet.columns):
         return sheet
     cells = text_column(list(map(_constant, folds, sizes)))
     return replace(sheet, columns=[*sheet.columns, whole_column(sheet.source, "fold", cells)])
