@@ -92,6 +92,29 @@ def test_folds_without_ids_are_refused_where_repeats_would_undo_the_verdict():
     assert compare(labels, wide, fold=fold).outcomes == {"new": "better"}
 
 
+def test_the_repeats_that_are_tried_are_halves():
+    """Ids that make fifths of the rows would leave this win standing."""
+    labels, scores = simulate(6000, 0.2, old=1.5, new=1.5)
+    fold = np.arange(6000) % 10
+    scores["new"] += (np.array(NARROW_WIN)[fold] + 0.1) * labels
+    assert "--id none" in refusal(labels, scores, fold=fold, using=compare)
+
+
+def test_a_group_that_blocks_under_either_reading_needs_no_ids():
+    labels, scores = simulate(6000, 0.2, old=1.5, new=1.5)
+    fold, north = np.arange(6000) % 10, np.arange(6000) < 1500
+    scores["new"] += np.where(north, -1.3 * np.array(NARROW_WIN)[fold] - 0.1, 1.5) * labels
+    assert compare(labels, scores, fold=fold, guard=north).outcomes == {"new": "mixed"}
+
+
+def test_a_suspect_loss_that_repeats_would_excuse_needs_ids():
+    labels, scores = simulate(6000, 0.2, old=1.5, new=1.5)
+    fold = np.arange(6000) % 6
+    scores["new"] -= np.array([1, 0, 0.6, 0.8, 0.2, 0.2])[fold] * labels
+    message = refusal(labels, scores, fold=fold, require="not-worse", using=compare)
+    assert "is inconclusive if no case is in two folds, but may be passed by the gate" in message
+
+
 @pytest.mark.parametrize("options", [{}, {"fold": "fold"}], ids=["pooled", "named"])
 def test_a_tables_own_row_numbers_are_no_ids_of_repeated_cases(options):
     labels, scores = simulate(6000, 0.2, old=1.5, new=1.5)

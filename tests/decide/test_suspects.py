@@ -1,0 +1,112 @@
+"""The bars that a loss must clear, on checks whose chances are given."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from comparer.decide.checks import Check, Evidence, make_check
+from comparer.decide.suspects import with_suspects
+from comparer.decide.unproven import with_rows_asked
+from comparer.measure.large_cases import stakes_and_gains
+from comparer.measure.metrics import METRICS
+from comparer.measure.subsets import Subset
+from comparer.stats.intervals import Interval
+from comparer.stats.variation import Variance
+from tests.support import review_of, simulate, study_of, with_cases
+
+STEADY = Variance(0.01, 0.01, 0, 0, freedom=99)
+
+
+def evidence(gain=-0.1, low=-0.5, variance=STEADY, role="guards", group="a", **chances):
+    check = Check(METRICS["recall"], Subset({}, None, "site", group), "new", role, 0, **chances)
+    return Evidence(check, Interval(gain, low, 0.5, variance=variance), 0.8 + gain, 0.8, None)
+
+
+def is_suspect(first, *others, beside=()):
+    return with_suspects([first, *others], 0.95, beside)[0].is_suspect
+
+
+@pytest.mark.parametrize(
+    ("bar", "given"),
+    [
+        (0.0225, {}),
+        (0.045, {"gain": -0.21}),
+        (0.0225, {"gain": -0.19}),
+        (0.0225, {"gain": -0.21, "role": "decides"}),
+        (0.0225 / 2, {"gain": -0.21, "counts_amounts": True}),
+        (0.0225, {"gain": -0.05, "low": -0.07, "counts_amounts": True}),
+    ],
+)
+def test_the_bar_for_one_check(bar, given):
+    assert is_suspect(evidence(by_swaps=0.99 * bar, **given))
+    assert not is_suspect(evidence(by_swaps=1.01 * bar, **given))
+
+
+@pytest.mark.parametrize(("low", "counts"), [(-0.09, True), (-0.07, False)])
+def test_the_largest_cases_count_where_the_range_allows_a_loss_of_a_tenth(low, counts):
+    assert is_suspect(evidence(-0.01, low, by_large_cases=1e-6, counts_amounts=True)) == counts
+
+
+@pytest.mark.parametrize(("gain", "is_counted"), [(0.12, True), (0.14, False)])
+def test_a_group_that_plainly_gains_is_not_counted(gain, is_counted):
+    assert is_suspect(evidence(by_swaps=0.02), evidence(gain, group="b")) != is_counted
+
+
+@pytest.mark.parametrize(("luck", "borrowed"), [(0.5, 1), (1.4, 1.4), (3, 3 + 2 * 1.5)])
+def test_luck_elsewhere_is_corrected_for_shared_training_where_it_is_beyond_chance(luck, borrowed):
+    """Eight other groups of two folds give it a standard error of a half."""
+    calm = Variance(1e-4, 0, 1e-4, 0, freedom=1, correction=3)
+    others = [evidence(variance=replace(calm, repeats=3e-4 * luck))] * 8
+    bar = norm.ppf(0.0225) * np.sqrt(1e-4 * (1 / 4 + 3 / 4 * borrowed))
+    assert is_suspect(evidence(1.01 * bar, variance=calm), beside=others)
+    assert not is_suspect(evidence(0.99 * bar, variance=calm), beside=others)
+
+
+LABELS, SCORES = simulate(2000, 0.2, old=2, new=1.2)
+AMOUNTS = np.random.default_rng(0).lognormal(3, 1.5, 2000)
+COST = METRICS["expected_cost"]
+
+
+def priced(scores=SCORES, copies=1, amounts=AMOUNTS, **options):
+    rows = np.arange(2000).repeat(copies)
+    clusters = {"clusters": rows} if copies > 1 else {}
+    study = study_of(LABELS[rows], {model: own[rows] for model, own in scores.items()}, **clusters)
+    study = with_cases(study, miss_costs=(amounts * LABELS)[rows])
+    return review_of(study, cost="20:loss", resamples=40, **options).overall
+
+
+def asked(values):
+    check = make_check(values.measurement.plan, COST, values.subset, "new", "decides")
+    return with_rows_asked(check, values, values)
+
+
+def test_costs_are_compared_halfway_between_the_models_false_alerts():
+    values = priced()
+    counts = [values.measurement.only_run(model).cut.counts.fp[0] for model in SCORES]
+    old, new = (
+        (own[LABELS == 0] > own[LABELS == 1, None]).sum(axis=1) <= np.mean(counts)
+        for own in SCORES.values()
+    )
+    stakes, gains = stakes_and_gains(values, "new", COST)
+    assert abs(counts[0] - counts[1]) > 20
+    assert (list(stakes), list(gains)) == (list(AMOUNTS[LABELS == 1]), list(1.0 * new - old))
+
+
+def test_signs_are_not_swapped_at_a_cheapest_threshold_of_costs_by_row():
+    assert asked(priced()).by_swaps == 1
+    assert asked(priced(threshold=1)).by_swaps < 0.05
+
+
+def test_copies_of_a_large_case_count_once():
+    alone, copied = (asked(priced(copies=n, threshold=1)).by_large_cases for n in (1, 4))
+    assert alone < 1e-3
+    assert np.log(copied) == pytest.approx(np.log(alone), rel=0.05)
+
+
+def test_the_largest_cases_are_not_asked_where_money_is_gained():
+    amounts, scores = AMOUNTS.copy(), {model: own.copy() for model, own in SCORES.items()}
+    giant = np.argmax(LABELS)
+    amounts[giant], scores["old"][giant], scores["new"][giant] = 1e6, -9, 9
+    assert asked(priced(scores, amounts=amounts, threshold=1)).by_large_cases == 1
