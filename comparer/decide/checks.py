@@ -39,6 +39,10 @@ class Check:
     """Of money that falls: the chance of losing so many of the largest cases, likewise."""
     counts_amounts: bool = False
 
+    @property
+    def is_of_all_the_money(self) -> bool:
+        return self.counts_amounts and not any(self.subset.place)
+
 
 @dataclass(frozen=True)
 class Evidence:

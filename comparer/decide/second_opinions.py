@@ -100,10 +100,10 @@ def _cause(review: Review, judgement: Judgement) -> Cause:
         return "too few"
     if deciding.least_gain > 0 or deciding.most_gain < 0:
         return "margin"
+    if variance.lacks_periods:
+        return "periods"
     critical = critical_value(review.plan.settings.confidence) * deciding.interval.student
     is_within_noise = abs(deciding.gain) < critical * math.sqrt(variance.total)
-    if is_within_noise and variance.lacks_periods:
-        return "periods"
     if is_within_noise and max(variance.repeats, variance.periods) > variance.total / 10:
         return "repeats" if variance.repeats > variance.periods else "periods"
     return "candidates" if review.widening > 1.05 else "unseen case"

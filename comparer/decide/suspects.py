@@ -8,6 +8,7 @@ from dataclasses import replace
 from scipy import special
 
 from comparer.decide.checks import Check, Evidence
+from comparer.decide.unproven import is_rounding
 from comparer.stats.intervals import NEGLIGIBLE
 from comparer.stats.support import FEWEST_UNITS
 
@@ -15,7 +16,7 @@ from comparer.stats.support import FEWEST_UNITS
 PLAIN_GAIN = 0.9
 # A range of money is blurred if it allows a loss of this share of the reference's amount.
 BLURRED = 0.1
-# To lose this share of a guarded rate is too costly to pass on a close call. Money swings more.
+# To lose this share of what is guarded is too costly to pass on a close call.
 GRAVE = 0.25
 
 
@@ -30,17 +31,24 @@ def with_suspects(
         for each, own in zip(family, chances, strict=True)
         if min(own) < PLAIN_GAIN
     }
-    tail = PLAIN_GAIN * (1 - confidence) / 2 / max(len(at_risk), 1)
+    alone = PLAIN_GAIN * (1 - confidence) / 2
     return [
-        replace(each, is_unlikely=_is_unlikely(each, *own, tail))
+        replace(each, is_unlikely=_is_unlikely(each, *own, alone, len(at_risk)))
         for each, own in zip(family, chances, strict=True)
     ]
 
 
-def _is_unlikely(evidence: Evidence, by_spread: float, by_rows: float, tail: float) -> bool:
-    check = evidence.check
-    is_grave = -evidence.gain - check.margin > GRAVE * abs(evidence.old)
-    if is_grave and check.role == "guards" and not check.counts_amounts:
+def _is_unlikely(
+    evidence: Evidence, by_spread: float, by_rows: float, alone: float, places: int
+) -> bool:
+    """`alone` is the chance of a false alarm that the places share."""
+    check, tail = evidence.check, alone / max(places, 1)
+    loss = -evidence.gain - check.margin
+    is_grave = check.role == "guards" and loss > GRAVE * abs(evidence.old)
+    if check.is_of_all_the_money:
+        # More groups must not blunt the guard on all the money, and a dozen cases may carry that.
+        tail = math.inf if is_grave else alone
+    elif is_grave and not check.counts_amounts:  # a group's money swings that far by chance
         tail *= 2
     return bool(by_rows < tail or (by_spread < tail and _is_thin(evidence)))
 
@@ -56,7 +64,7 @@ def _chances(evidence: Evidence, luck: float) -> tuple[float, float]:
     check, variance = evidence.check, evidence.interval.variance
     if not (evidence.judged and variance):
         return 1.0, _by_rows(check, is_blurred=True)
-    if abs(loss := -evidence.gain - check.margin) <= NEGLIGIBLE:
+    if is_rounding(loss := -evidence.gain - check.margin, evidence.old):
         return 1.0, 1.0
     by_rows = _by_rows(check, -evidence.least_gain - check.margin > BLURRED * abs(evidence.old))
     spread = max(math.sqrt(variance.steadied(luck)), NEGLIGIBLE)

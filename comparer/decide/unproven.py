@@ -38,6 +38,11 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
     return replace(check, collapses=is_a_rate and _collapses(check, values))
 
 
+def is_rounding(loss: float, in_use: float) -> bool:
+    """The money above a cut is found with a little slack, which differs between models."""
+    return abs(loss) <= max(NEGLIGIBLE, 1e-7 * abs(in_use))
+
+
 def _can_swap(check: Check, values: Values) -> bool:
     """Arms have no pairs to swap. Their rows only approximate that, where each arm finds many."""
     metric, pair = check.metric, (check.candidate, values.study.reference)
@@ -50,7 +55,9 @@ def _can_swap(check: Check, values: Values) -> bool:
 def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
     metric, candidate = check.metric, check.candidate
     loss = _own_loss(check, values, overall) - check.margin
-    if not (abs(loss) > NEGLIGIBLE and (parts := row_changes(values, candidate, metric))):
+    if math.isnan(loss) or is_rounding(loss, values.of(values.study.reference, metric).value):
+        return check
+    if not (parts := row_changes(values, candidate, metric)):
         return check
     rows_as_one, units = values.repeats_of_a_row, np.concatenate([each.units for each in parts])
     # A group that is one cluster is guarded for its own sake, and not as a sample of others.

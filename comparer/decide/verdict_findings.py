@@ -22,6 +22,8 @@ TOLERATED_DRIFT = 1.25
 # Nor is a budget that one heavy row overshoots by less than this.
 TOLERATED_EXCESS = 1.02
 FEW_CASES = 3
+# A winner that loses this share of the money is said to, even within chance.
+NOTABLE = 0.01
 
 
 def verdict_findings(review: Review) -> Iterator[Finding]:
@@ -96,6 +98,10 @@ def _unjudged_guards(review: Review) -> Iterator[Finding]:
             facts = {"column": column, "values": unjudged, "clustered": review.study.clustered}
             fallen = _largest_fall(review, column, set(unjudged))
             yield Finding("guard_not_judged", facts | {"fallen": fallen, "plan": review.plan})
+    for column, groups in review.guard_slices.items():
+        pool = next((group for group in groups if group.is_pooled and group.positives), None)
+        if pool and judged[column].get(pool.subset.value or ""):
+            yield Finding("guard_pools", {"column": column, "pool": pool.subset.value})
     outweighed = [
         name
         for guard in review.featured.guards
@@ -202,3 +208,8 @@ def _less_value(review: Review) -> Iterator[Finding]:
     value = review.differences[model].get("value_found")
     if review.recommended == model and value and value.shown_worse:
         yield Finding("less_value", {"model": model})
+    elif review.recommended == model:
+        for guard in review.featured.guards:
+            is_notable = -guard.gain - guard.check.margin > NOTABLE * guard.old
+            if guard.check.is_of_all_the_money and is_notable:
+                yield Finding("money_falls", {"guard": guard, "plan": review.plan})

@@ -10,6 +10,8 @@ from comparer.stats.support import typical
 
 # So many of the largest changes are swapped in every way. The sum of the rest is taken as normal.
 SWAPPED_EXACTLY = 12
+# Cases are large until they hold this share of the money. A model may drop the rest on purpose.
+HELD_BY_LARGE = 0.9
 
 
 def chance_of_loss(loss: float, changes: Floats) -> float:
@@ -29,8 +31,10 @@ def chance_for_the_largest(stakes: Floats, gains: Floats, rows_as_one: float) ->
     By Ville's inequality, the likelihood ratio may be read wherever it is highest.
     """
     places = np.unique(-stakes, return_inverse=True)[1]
+    held = np.bincount(places, stakes).cumsum()
+    large = 1 + np.searchsorted(held, HELD_BY_LARGE * held[-1])
     lost, gained = (
-        np.bincount(places, each.clip(0)).cumsum() / rows_as_one for each in (-gains, gains)
+        np.bincount(places, each.clip(0)).cumsum()[:large] / rows_as_one for each in (-gains, gains)
     )
     # Averaged over every chance of a loss from a half to one.
     above_half = special.betainc(gained + 1, lost + 1, 0.5).clip(1e-300)

@@ -72,7 +72,8 @@ class Variance:
     def steadied(self, beyond_rows: float) -> float:
         """With any degrees of freedom that it lacks made up by so many times the rows' variance."""
         own = min(1.0, self.freedom / STEADY_FREEDOM)
-        return own * self.total + (1 - own) * beyond_rows * self.resampled
+        # Runs that happen to agree can leave the total below what the rows alone show.
+        return own * max(self.total, self.resampled) + (1 - own) * beyond_rows * self.resampled
 
 
 @dataclass(frozen=True)

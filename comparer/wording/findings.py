@@ -109,7 +109,7 @@ def _guard_not_judged(
     if not fallen:
         return unseen
     return (
-        f"{unseen} The largest fall, which may be chance, is from {decimal(fallen.old)} to "
+        f"{unseen} Their largest fall, which may be chance, is from {decimal(fallen.old)} to "
         f"{decimal(fallen.new)} in {watched(fallen, plan)}."
     )
 
@@ -193,6 +193,11 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"{quoted(model)} finds less value, which does not decide here, and no guard on it is "
         "shown to fail. If the value is what counts, pass --decide-on value."
     ),
+    "money_falls": lambda guard, plan: (
+        f"On these rows, the {watched(guard, plan)} falls from {decimal(guard.old)} to "
+        f"{decimal(guard.new)}. That may be chance, but if money is what counts, get more data "
+        "first."
+    ),
     "folds_pooled": lambda column: (
         f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
         "scores. That can bias the numbers, and makes their ranges too narrow. Pass it as --fold."
@@ -239,6 +244,10 @@ SENTENCES: dict[str, Callable[..., str]] = {
     ),
     "too_few_cases": lambda: "With so little of one class, the ranges are only a rough guide.",
     "guard_not_judged": _guard_not_judged,
+    "guard_pools": lambda column, pool: (
+        f"The guard on {quoted(column)} takes its smallest groups as one, {quoted(pool)}, so a "
+        "loss in any one of them could go unseen."
+    ),
     "money_not_judged": lambda values: (
         f"A few amounts outweigh the rest in {names(values)}, so a loss of money there could go "
         "unseen."

@@ -44,6 +44,30 @@ def test_the_bar_for_one_check(bar, given):
     assert not is_suspect(evidence(by_swaps=1.01 * bar, **given))
 
 
+def test_the_guard_on_all_the_money_shares_its_chance_with_none_and_needs_none_for_a_quarter():
+    def whole(**given):
+        found = evidence(counts_amounts=True, **given)
+        return replace(found, check=replace(found.check, subset=Subset({})))
+
+    groups = [evidence(group=name) for name in "abc"]
+    assert is_suspect(whole(by_swaps=0.011), *groups)
+    assert not is_suspect(whole(by_swaps=0.012, gain=-0.19), *groups)
+    assert is_suspect(whole(gain=-0.21))
+    assert not is_suspect(whole(gain=-0.21, role="decides"))
+
+
+def test_a_rounding_error_is_no_loss():
+    none = Variance(0, 0, 0, 0, freedom=3)
+    assert not is_suspect(evidence(-5e-11, variance=none, by_swaps=0.0))
+    assert is_suspect(evidence(-1e-5, variance=none))
+
+
+def test_runs_that_agree_do_not_undercut_the_rows_variance():
+    agreeing = Variance(0.01, 1e-5, 1e-5, 0, freedom=4)
+    assert [is_suspect(evidence(gain, variance=agreeing)) for gain in (-0.16, -0.18)] == [False] * 2
+    assert is_suspect(evidence(-0.21, variance=agreeing))
+
+
 @pytest.mark.parametrize(("low", "counts"), [(-0.09, True), (-0.07, False)])
 def test_the_largest_cases_count_where_the_range_allows_a_loss_of_a_tenth(low, counts):
     assert is_suspect(evidence(-0.01, low, by_large_cases=1e-6, counts_amounts=True)) == counts

@@ -69,6 +69,18 @@ def test_a_loss_that_is_not_grave_needs_twice_the_evidence(lost, blocks):
     assert blocking(result) == ["guard=true: recall"] * blocks
 
 
+def test_page_one_says_that_the_smallest_groups_are_guarded_only_together():
+    result = compare(LABELS, SCORES, guard={"shop": np.arange(ROWS) % 300}, **GATE)
+    assert "other values)`, so a loss" in findings(result)["guard_pools"].message
+    assert "guard_pools" not in findings(compare(LABELS, SCORES, guard=SITE, **GATE))
+
+
+def test_tasks_that_find_the_same_cases_lose_no_money():
+    options = {"task": np.arange(ROWS) % 48, "id": "none", "value": VALUE, **GATE}
+    result = compare(LABELS, SCORES, at_recall=0.95, **options)
+    assert result.passed
+
+
 def test_page_one_gives_the_fall_that_a_group_without_a_range_passes_with():
     message = findings(a_handful(lost=2, found=8))["guard_not_judged"].message
     assert "from 0.889 to 0.667 in recall at an FPR of 5% where `site` is `few`" in message

@@ -132,6 +132,16 @@ def test_money_that_is_lost_in_one_group_blocks_a_win(by):
     assert [g.metric for g in candidate(result).guards if g.blocks] == ["value_found"]
 
 
+@pytest.mark.parametrize(("giant", "warns"), [(35, True), (1, False)])
+def test_a_win_in_cases_says_that_money_falls_within_chance(giant, warns):
+    labels, scores = simulate(3000, 0.1, old=1.5, new=2.1)
+    costs, lost = np.ones(3000), np.flatnonzero(labels)[:2]
+    costs[lost], scores["old"][lost], scores["new"][lost] = giant, 9, -9
+    result = compare(labels, scores, budget=300, cost=(1, costs), resamples=200)
+    assert result.recommended == "new"
+    assert ("money_falls" in findings(result)) == warns
+
+
 def test_a_win_on_a_named_metric_says_that_it_finds_less_value():
     labels, scores, amounts = cheap_finds(10_000)
     result = compare(

@@ -12,6 +12,13 @@ from comparer import ComparerError
 from tests.simulation.cells import Cell, Part, Target, paragraphs, table
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
+from tests.support import as_runs
+
+ABOUT = """
+`tests/simulation/situations.py` has each situation's sizes and options. One has no target: of 160
+cases, some 16 carry the loss of money, and a sample often shows little of it. Page one then gives
+any fall that was seen, and the loss that remains possible.
+"""
 
 
 def outcome(*data, **options):
@@ -65,6 +72,31 @@ def with_heavy_tails(rng, rows=4000, lift=1.6, sigma=1.8, by_cost=True, guards=1
     if guards > 1:
         options["guard"] = rng.integers(guards, size=rows)
     return result(rng, labels, scores, require="not-worse", **options).passed == (lift < 1.6)
+
+
+def ranks_by_expected_loss(rng, rows=16_000, tasks=10):
+    """The candidate drops small cases on purpose, and so costs less in every task."""
+    labels, scores = pair(rng, rows, 0.1, 1.8, 1.8)
+    costs = rng.lognormal(4, 1.5, rows)
+    scores["new"] += np.log(costs) / 1.8
+    options = {"task": rng.integers(tasks, size=rows), "id": "none", "cost": (20, costs)}
+    return not result(rng, labels, scores, require="not-worse", **options).passed
+
+
+def wins_cases_and_loses_money(rng, rows=4000):
+    """The largest tenth of the cases carries the loss in the cost that is averted."""
+    labels, scores = pair(rng, rows, 0.1, 1.8, 2.3)
+    costs = rng.lognormal(4, 1.5, rows)
+    scores["new"] -= 2 * (labels & (costs > np.quantile(costs, 0.9)))
+    return result(rng, labels, scores, budget="10%", cost=(20, costs), require="better").passed
+
+
+def five_runs_against_one(rng, rows=8000, groups=5):
+    labels, scores = pair(rng, rows, 0.1, 1.8, 1.8)
+    shared = 1.8 * labels + 0.7 * (scores["old"] - 1.8 * labels)
+    runs = {"old": [scores["old"]], "new": shared + rng.normal(0, 0.51**0.5, (5, rows))}
+    options = {"guard": rng.integers(groups, size=rows), "budget": "10%", "require": "not-worse"}
+    return not result(rng, labels, as_runs(runs), **options).passed
 
 
 def weak_reference(rng, rows=12_000, groups=5, cost=(1, 5)):
@@ -217,7 +249,8 @@ def observe(situation, keywords, rng):
 
 def cell(name, situation, trials, most, held_out=False, **keywords):
     trial = partial(observe, situation, keywords)
-    return Cell(name, trial, trials, [Target("wrong", most=most)], held_out)
+    targets = [] if most is None else [Target("wrong", most=most)]
+    return Cell(name, trial, trials, targets, held_out)
 
 
 never = partial(cell, trials=60, most=0)
@@ -255,6 +288,8 @@ GROUPS = {
         rarely("A group loses its largest fifth of cases, by value", large_cases_lost),
         rarely("The same, by the cost of a miss", large_cases_lost, by_cost=True),
         rarely("The same with heavier tails", large_cases_lost, sigma=2, top=0.25, held_out=True),
+        rarely("A win in 400 cases loses two fifths of the money", wins_cases_and_loses_money),
+        cell("The same in 160 cases", wins_cases_and_loses_money, 300, None, rows=1600),
         seldom("A weaker model, under heavy-tailed costs", with_heavy_tails, lift=0.9, trials=300),
         seldom(
             "The same, by value",
@@ -324,6 +359,8 @@ GROUPS = {
             slices=6,
             swing=0.2,
         ),
+        seldom("A tie of 5 runs against 1, in 5 groups", five_runs_against_one, trials=400),
+        seldom("A win by expected loss, in 10 tasks", ranks_by_expected_loss, trials=150),
         seldom("A tie under heavy-tailed costs", with_heavy_tails, trials=400),
         seldom(
             "The same by value, in 6 groups", with_heavy_tails, by_cost=False, guards=6, trials=400
@@ -348,10 +385,12 @@ GROUPS = {
 
 
 def write(measured):
-    texts = ["`tests/simulation/situations.py` has each situation's sizes and options."]
+    texts = [ABOUT]
     for title, cells in GROUPS.items():
         own = [measured[cell.name] for cell in cells]
-        rows = [[m.cell.label, m.trials, m.with_error("wrong"), *m.cell.targets] for m in own]
+        rows = [
+            [m.cell.label, m.trials, m.with_error("wrong"), *(m.cell.targets or [""])] for m in own
+        ]
         texts += [f"### {title}", table(["Situation", "Trials", "Wrong", "Target"], rows)]
     return paragraphs(*texts)
 

@@ -58,7 +58,13 @@ def test_the_largest_cases_are_read_where_the_likelihood_ratio_peaks(seed):
         lost, gained = -own[own < 0].sum() / 2, own[own > 0].sum() / 2
         return 2 * integrate.quad(lambda p: (2 * p) ** lost * (2 - 2 * p) ** gained, 0.5, 1)[0]
 
-    assert chance_for_the_largest(stakes, gains, 2) == pytest.approx(1 / max(map(ratio, stakes)))
+    large = [least for least in stakes if stakes[stakes > least].sum() < 0.9 * stakes.sum()]
+    assert chance_for_the_largest(stakes, gains, 2) == pytest.approx(1 / max(map(ratio, large)))
+
+
+def test_small_cases_may_be_dropped():
+    stakes = np.repeat([100, 1], [10, 100])
+    assert chance_for_the_largest(stakes, np.where(stakes > 1, 0.0, -1), 1) == 1
 
 
 def test_the_largest_cases_seldom_accuse_a_level_model():
