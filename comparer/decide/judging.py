@@ -12,7 +12,7 @@ from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
-from comparer.decide.suspects import with_suspects
+from comparer.decide.suspects import is_money_in_doubt, with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
 from comparer.measure import subsets
@@ -32,6 +32,7 @@ class Judgement:
     unshown_guards: list[Evidence]
     """Those that are suspect, or had to be shown within a bound and were not."""
     unshown_promises: list[Evidence]
+    money_in_doubt: list[Evidence]
     facts: rules.Facts
     passes: bool
     other_outcomes: set[Outcome]
@@ -170,6 +171,8 @@ class Review:
         promised = [each for each in plan.promises if each.unit == plan.decider.unit]
         promises = [] if flags_alike else [self._inform(candidate, each) for each in promised]
         unshown_promises = [each for each in promises if not each.shown_within_margin]
+        # Elsewhere a win is fewer alerts, and level money falls by chance half of the time.
+        money_in_doubt = list(filter(is_money_in_doubt, guards)) if plan.point.limits_alerts else []
         facts = rules.Facts(
             deciding.least_gain,
             deciding.most_gain,
@@ -181,6 +184,7 @@ class Review:
             guard_is_unshown=bool(unshown_guards) and not flags_alike,
             promise_is_unshown=bool(unshown_promises),
             promise_may_gain=any(each.most_gain >= each.check.margin for each in promises),
+            money_is_in_doubt=bool(money_in_doubt),
         )
 
         is_undecided = rules.own_outcome(facts) == "inconclusive"
@@ -202,6 +206,7 @@ class Review:
             guards,
             unshown_guards if facts.guard_is_unshown else [],
             unshown_promises,
+            money_in_doubt,
             facts,
             rules.passes(facts, plan.settings.require),
             other_outcomes - {rules.outcome(facts)},

@@ -28,6 +28,8 @@ class Facts:
     """What the stated thresholds flag is not shown to be within the margin."""
     promise_may_gain: bool = False
     """It may be better by more than the margin."""
+    money_is_in_doubt: bool = False
+    """It falls on these rows, and may fall far."""
 
 
 # The first that fits gives the deciding metric's own outcome.
@@ -46,6 +48,7 @@ OVERRULES: tuple[tuple[Outcome, Callable[[Outcome, Facts], bool]], ...] = (
     ("mixed", lambda own, f: f.guard_is_worse),
     ("inconclusive", lambda own, f: f.guard_is_unshown),
     ("inconclusive", lambda own, f: own in LEVEL and f.promise_is_unshown),
+    ("inconclusive", lambda own, f: f.money_is_in_doubt),
     ("non_inferior", lambda own, f: own == "equivalent" and f.promise_may_gain),
 )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from scipy import special
 
-from comparer.decide.checks import Check, Evidence
+from comparer.decide.checks import Evidence
 from comparer.decide.unproven import is_rounding
 from comparer.stats.intervals import NEGLIGIBLE
 from comparer.stats.support import FEWEST_UNITS
@@ -38,6 +38,13 @@ def with_suspects(
     ]
 
 
+def is_money_in_doubt(guard: Evidence) -> bool:
+    """A dozen cases may carry it, too few to prove a fall. No model is let in at that risk."""
+    loss = -guard.gain - guard.check.margin
+    falls = loss > 0 and not is_rounding(loss, guard.old)
+    return guard.check.is_of_all_the_money and falls and _is_blurred(guard)
+
+
 def _is_unlikely(
     evidence: Evidence, by_spread: float, by_rows: float, alone: float, places: int
 ) -> bool:
@@ -46,7 +53,7 @@ def _is_unlikely(
     loss = -evidence.gain - check.margin
     is_grave = check.role == "guards" and loss > GRAVE * abs(evidence.old)
     if check.is_of_all_the_money:
-        # More groups must not blunt the guard on all the money, and a dozen cases may carry that.
+        # More groups must not blunt the guard on all the money.
         tail = math.inf if is_grave else alone
     elif is_grave and not check.counts_amounts:  # a group's money swings that far by chance
         tail *= 2
@@ -63,18 +70,24 @@ def _chances(evidence: Evidence, luck: float) -> tuple[float, float]:
     """Of so large a loss, if it were truly on the margin: by its variance, and by its rows."""
     check, variance = evidence.check, evidence.interval.variance
     if not (evidence.judged and variance):
-        return 1.0, _by_rows(check, is_blurred=True)
+        return 1.0, _by_rows(evidence)
     if is_rounding(loss := -evidence.gain - check.margin, evidence.old):
         return 1.0, 1.0
-    by_rows = _by_rows(check, -evidence.least_gain - check.margin > BLURRED * abs(evidence.old))
+    by_rows = _by_rows(evidence)
     spread = max(math.sqrt(variance.steadied(luck)), NEGLIGIBLE)
     # The rows know nothing of the variation between runs, folds or periods.
     in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
     return special.ndtr(-loss / spread), special.ndtr(in_rows * special.ndtri(by_rows))
 
 
-def _by_rows(check: Check, is_blurred: bool) -> float:
-    if not (check.counts_amounts and is_blurred):
+def _is_blurred(evidence: Evidence) -> bool:
+    possible_loss = -evidence.least_gain - evidence.check.margin
+    return not evidence.judged or possible_loss > BLURRED * abs(evidence.old)
+
+
+def _by_rows(evidence: Evidence) -> float:
+    check = evidence.check
+    if not (check.counts_amounts and _is_blurred(evidence)):
         return check.by_swaps
     return min(1.0, 2 * min(check.by_swaps, check.by_large_cases))
 

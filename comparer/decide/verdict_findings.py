@@ -22,8 +22,6 @@ TOLERATED_DRIFT = 1.25
 # Nor is a budget that one heavy row overshoots by less than this.
 TOLERATED_EXCESS = 1.02
 FEW_CASES = 3
-# A winner that loses this share of the money is said to, even within chance.
-NOTABLE = 0.01
 
 
 def verdict_findings(review: Review) -> Iterator[Finding]:
@@ -208,8 +206,3 @@ def _less_value(review: Review) -> Iterator[Finding]:
     value = review.differences[model].get("value_found")
     if review.recommended == model and value and value.shown_worse:
         yield Finding("less_value", {"model": model})
-    elif review.recommended == model:
-        for guard in review.featured.guards:
-            is_notable = -guard.gain - guard.check.margin > NOTABLE * guard.old
-            if guard.check.is_of_all_the_money and is_notable:
-                yield Finding("money_falls", {"guard": guard, "plan": review.plan})

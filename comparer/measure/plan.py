@@ -134,7 +134,7 @@ def make_plan(settings: Settings, point: OperatingPoint | None = None) -> Plan:
     decider = METRICS[point.decider]
     if settings.decide_on:
         decider = _named(settings.decide_on)
-    elif settings.value and point.is_named and point.terms.holds in ("alerts", "false alerts"):
+    elif settings.value and point.limits_alerts:
         decider = METRICS["value_found"]
     plan = Plan(replace(settings, decide_on=settings.decide_on and decider.key), point, decider)
     if settings.value and not point.is_named:

@@ -86,6 +86,11 @@ class OperatingPoint:
     def is_named(self) -> bool:
         return "cut" in self.sources
 
+    @property
+    def limits_alerts(self) -> bool:
+        """Or the false ones, so that a better model finds more."""
+        return self.is_named and self.terms.holds in ("alerts", "false alerts")
+
     def offers(self, source: Source) -> bool:
         return source in self.sources
 

@@ -193,11 +193,6 @@ SENTENCES: dict[str, Callable[..., str]] = {
         f"{quoted(model)} finds less value, which does not decide here, and no guard on it is "
         "shown to fail. If the value is what counts, pass --decide-on value."
     ),
-    "money_falls": lambda guard, plan: (
-        f"On these rows, the {watched(guard, plan)} falls from {decimal(guard.old)} to "
-        f"{decimal(guard.new)}. That may be chance, but if money is what counts, get more data "
-        "first."
-    ),
     "folds_pooled": lambda column: (
         f"{quoted(column)} looks like cross-validation folds, which are pooled here as one model’s "
         "scores. That can bias the numbers, and makes their ranges too narrow. Pass it as --fold."

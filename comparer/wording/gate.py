@@ -79,7 +79,10 @@ def _cause(review: Review, judgement: Judgement, rule: str) -> str:
             f"{decimal(-deciding.most_gain)}"
         )
     if own in rules.PASSING[rule]:
-        return not_within([*judgement.unshown_guards, *judgement.unshown_promises][0], plan)
+        promises = judgement.unshown_promises * (own in rules.LEVEL)
+        return not_within(
+            [*judgement.unshown_guards, *promises, *judgement.money_in_doubt][0], plan
+        )
     if deciding.least_gain > 0:
         return f"its gain in {metric}, at most {decimal(deciding.most_gain)}, is within the margin"
     if rule == "non-inferior":

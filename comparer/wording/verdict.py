@@ -7,6 +7,7 @@ from comparer.decide.advice import Advice
 from comparer.decide.checks import Evidence
 from comparer.decide.judging import Judgement, Review
 from comparer.decide.second_opinions import Cause, Dissent
+from comparer.decide.suspects import is_money_in_doubt
 from comparer.document import types as doc
 from comparer.measure.plan import Plan
 from comparer.phrasing import counted, decimal, exact, listed, p_value, percent, quoted, signed
@@ -235,6 +236,8 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
             "But the stated thresholds flag other rows: "
             f"{not_within(judgement.unshown_promises[0], plan)}."
         )
+    if judgement.money_in_doubt and rules.own_outcome(judgement.facts) != "inconclusive":
+        return f"It is not shown to be safe: {not_within(judgement.money_in_doubt[0], plan)}."
     if judgement.outcome != rules.own_outcome(judgement.facts):
         return "At the stated thresholds, it may gain more than the margin."
     return None
@@ -243,7 +246,7 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
 def not_within(evidence: Evidence, plan: Plan) -> str:
     if evidence.is_suspect and evidence.interval.extremes:
         return f"it may be worse on {watched(evidence, plan)}, depending on rows that have no label"
-    if evidence.check.collapses or evidence.has_unproven_loss:
+    if evidence.check.collapses or evidence.has_unproven_loss or is_money_in_doubt(evidence):
         return f"{watched(evidence, plan)} {_falls(evidence)}"
     if not evidence.judged:
         return f"{watched(evidence, plan)} cannot be judged on this data"

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import norm
 
 from comparer.decide.checks import Check, Evidence, make_check
-from comparer.decide.suspects import with_suspects
+from comparer.decide.suspects import is_money_in_doubt, with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.measure.large_cases import stakes_and_gains
 from comparer.measure.metrics import METRICS
@@ -44,11 +44,19 @@ def test_the_bar_for_one_check(bar, given):
     assert not is_suspect(evidence(by_swaps=1.01 * bar, **given))
 
 
-def test_the_guard_on_all_the_money_shares_its_chance_with_none_and_needs_none_for_a_quarter():
-    def whole(**given):
-        found = evidence(counts_amounts=True, **given)
-        return replace(found, check=replace(found.check, subset=Subset({})))
+def whole(**given):
+    found = evidence(counts_amounts=True, **given)
+    return replace(found, check=replace(found.check, subset=Subset({})))
 
+
+def test_all_the_money_is_in_doubt_where_it_falls_and_may_fall_by_a_tenth():
+    assert is_money_in_doubt(whole(gain=-0.001, low=-0.09))
+    assert not is_money_in_doubt(whole(gain=-0.001, low=-0.07))
+    assert not is_money_in_doubt(whole(gain=-1e-10))
+    assert not is_money_in_doubt(evidence(counts_amounts=True))
+
+
+def test_the_guard_on_all_the_money_shares_its_chance_with_none_and_needs_none_for_a_quarter():
     groups = [evidence(group=name) for name in "abc"]
     assert is_suspect(whole(by_swaps=0.011), *groups)
     assert not is_suspect(whole(by_swaps=0.012, gain=-0.19), *groups)

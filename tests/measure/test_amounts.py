@@ -132,14 +132,31 @@ def test_money_that_is_lost_in_one_group_blocks_a_win(by):
     assert [g.metric for g in candidate(result).guards if g.blocks] == ["value_found"]
 
 
-@pytest.mark.parametrize(("giant", "warns"), [(35, True), (1, False)])
-def test_a_win_in_cases_says_that_money_falls_within_chance(giant, warns):
+def with_two_large_cases_lost(size, **options):
     labels, scores = simulate(3000, 0.1, old=1.5, new=2.1)
     costs, lost = np.ones(3000), np.flatnonzero(labels)[:2]
-    costs[lost], scores["old"][lost], scores["new"][lost] = giant, 9, -9
-    result = compare(labels, scores, budget=300, cost=(1, costs), resamples=200)
-    assert result.recommended == "new"
-    assert ("money_falls" in findings(result)) == warns
+    costs[lost], scores["old"][lost], scores["new"][lost] = size, 9, -9
+    return compare(labels, scores, budget=300, cost=(1, costs), resamples=200, **options)
+
+
+def test_a_win_in_cases_is_withheld_while_the_money_falls_and_may_fall_far():
+    result = with_two_large_cases_lost(35, require="better")
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert "is safe to use" in result.report.headline
+    for text in (candidate(result).explanation, result.verdict.gate.message):
+        assert "cost averted in the top 300 falls from" in text
+    assert with_two_large_cases_lost(35, require="not-worse").passed
+    assert with_two_large_cases_lost(35, margin=0.1).outcomes == {"new": "better"}
+    assert with_two_large_cases_lost(15).outcomes == {"new": "better"}
+
+
+def test_at_a_recall_level_money_may_fall_by_chance():
+    labels, scores = simulate(3000, 0.1, old=1.5, new=2.1)
+    values, lost = np.ones(3000), np.flatnonzero(labels)[:2]
+    values[lost], scores["old"][lost], scores["new"][lost] = 15, 9, -9
+    result = compare(labels, scores, at_recall=0.7, value=values, resamples=200)
+    assert candidate(result).differences["value_found"].value < -0.05
+    assert result.outcomes == {"new": "better"}
 
 
 def test_a_win_on_a_named_metric_says_that_it_finds_less_value():

@@ -14,12 +14,6 @@ from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
 from tests.support import as_runs
 
-ABOUT = """
-`tests/simulation/situations.py` has each situation's sizes and options. One has no target: of 160
-cases, some 16 carry the loss of money, and a sample often shows little of it. Page one then gives
-any fall that was seen, and the loss that remains possible.
-"""
-
 
 def outcome(*data, **options):
     return result(*data, **options).outcomes["new"]
@@ -83,7 +77,7 @@ def ranks_by_expected_loss(rng, rows=16_000, tasks=10):
     return not result(rng, labels, scores, require="not-worse", **options).passed
 
 
-def wins_cases_and_loses_money(rng, rows=4000):
+def wins_cases_and_loses_money(rng, rows=1600):
     """The largest tenth of the cases carries the loss in the cost that is averted."""
     labels, scores = pair(rng, rows, 0.1, 1.8, 2.3)
     costs = rng.lognormal(4, 1.5, rows)
@@ -249,8 +243,7 @@ def observe(situation, keywords, rng):
 
 def cell(name, situation, trials, most, held_out=False, **keywords):
     trial = partial(observe, situation, keywords)
-    targets = [] if most is None else [Target("wrong", most=most)]
-    return Cell(name, trial, trials, targets, held_out)
+    return Cell(name, trial, trials, [Target("wrong", most=most)], held_out)
 
 
 never = partial(cell, trials=60, most=0)
@@ -288,8 +281,7 @@ GROUPS = {
         rarely("A group loses its largest fifth of cases, by value", large_cases_lost),
         rarely("The same, by the cost of a miss", large_cases_lost, by_cost=True),
         rarely("The same with heavier tails", large_cases_lost, sigma=2, top=0.25, held_out=True),
-        rarely("A win in 400 cases loses two fifths of the money", wins_cases_and_loses_money),
-        cell("The same in 160 cases", wins_cases_and_loses_money, 300, None, rows=1600),
+        seldom("A win in cases loses two fifths of the money", wins_cases_and_loses_money),
         seldom("A weaker model, under heavy-tailed costs", with_heavy_tails, lift=0.9, trials=300),
         seldom(
             "The same, by value",
@@ -385,12 +377,10 @@ GROUPS = {
 
 
 def write(measured):
-    texts = [ABOUT]
+    texts = ["`tests/simulation/situations.py` has each situation's sizes and options."]
     for title, cells in GROUPS.items():
         own = [measured[cell.name] for cell in cells]
-        rows = [
-            [m.cell.label, m.trials, m.with_error("wrong"), *(m.cell.targets or [""])] for m in own
-        ]
+        rows = [[m.cell.label, m.trials, m.with_error("wrong"), *m.cell.targets] for m in own]
         texts += [f"### {title}", table(["Situation", "Trials", "Wrong", "Target"], rows)]
     return paragraphs(*texts)
 

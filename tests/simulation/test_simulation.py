@@ -94,7 +94,7 @@ def test_a_tie_is_seldom_given_a_verdict(part, name, key):
 
 @pytest.mark.parametrize(
     "cell",
-    [cell for cell in situations.PART.cells if cell.targets and not cell.held_out],
+    [cell for cell in situations.PART.cells if not cell.held_out],
     ids=lambda c: c.name,
 )
 def test_an_awkward_situation_seldom_goes_wrong(cell):
