@@ -124,6 +124,15 @@ def test_a_tables_own_row_numbers_are_no_ids_of_repeated_cases(options):
         pd.DataFrame({"fold": fold, "label": labels, "score": own}).to_csv(f"{model}.csv")
     assert "name their id with --id" in refusal(["old.csv", "new.csv"], **options)
 
+    files = write_models(labels, scores, fold=fold)
+    assert "name their id with --id" in refusal(files, **options)
+    assert compare_files(files, id="id", **options).outcomes == {"new": "better"}
+    order = np.random.default_rng(0).permutation(6000)
+    dealt = write_models(
+        labels[order], {m: own[order] for m, own in scores.items()}, fold=fold[order]
+    )
+    assert compare_files(dealt, **options).outcomes == {"new": "better"}
+
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_a_file_for_each_fold_gives_a_fold_column(suffix):

@@ -7,8 +7,9 @@ import numpy as np
 from comparer import limits
 from comparer.arrays import Ints
 from comparer.inputs import vocabulary as known
-from comparer.inputs.cells.categories import read_categories
+from comparer.inputs.cells.categories import Categories, read_categories
 from comparer.inputs.roles import traits
+from comparer.inputs.roles.id_columns import Ids
 from comparer.inputs.roles.repeats import (
     COLUMNS_EXAMINED,
     COMPLETE_ENOUGH,
@@ -35,6 +36,14 @@ def check_no_case_recurs(folds: Column, columns: Sequence[Column], labels: Ints)
                 f"the same cases seem to be repeated. Pass --fold {folds.name!r} --id "
                 f"{column.name!r}; if they are different cases, pass --id none."
             )
+
+
+def tell_repeats(ids: Ids, folds: Categories | None) -> bool:
+    """Numbers that only run down a stack of folds may have been given after the stacking."""
+    if ids.evidence == "index" or not folds:
+        return False
+    is_stacked = np.count_nonzero(np.diff(folds.codes)) < len(folds.names)
+    return not (is_stacked and all(traits.counts_rows(each) for each in ids.columns[0]))
 
 
 def _is_named_so(column: Column) -> bool:

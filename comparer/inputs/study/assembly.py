@@ -95,13 +95,16 @@ class Assembly:
             self._add_possible_clusters(rows, unused, paired)
 
         every_unused = [column for columns in unused.values() for column in columns]
+        divided = rows.divisions.get("fold") or rows.possible_folds
         origin = Origin(
             self.records,
             paired_by_position=not (paired.ids or settings.unpaired) and len(self.sheets) > 1,
             pairing_unchecked=is_unchecked,
             possible_weights=[] if settings.weight else overlooked.possible_weights(every_unused),
             pooled_folds=pooled_folds,
-            lacks_ids=not (settings.id or (ids and paired.ids and ids.evidence != "index")),
+            lacks_ids=not (
+                settings.id or (ids and paired.ids and folds.tell_repeats(ids, divided))
+            ),
         )
         return rows, {model: list(own) for model, own in runs.items()}, origin
 
