@@ -7,13 +7,13 @@ import numpy as np
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check, make_check
-from comparer.measure.metrics import METRICS, PRECISION, RECALL
+from comparer.measure.metrics import COST, METRICS, PRECISION, RECALL
 from comparer.measure.readings import Counts
 from comparer.measure.values import Values
 from comparer.phrasing import significant
 from comparer.stats.support import FEWEST_UNITS
 
-FALSE_ALERTS, COST = METRICS["falsely_flagged"], METRICS["expected_cost"]
+FALSE_ALERTS = METRICS["falsely_flagged"]
 # A flood has this many times the false alerts, and its alerts are this many times less precise.
 FLOOD = 2
 

@@ -17,7 +17,7 @@ from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
 from comparer.measure import subsets
 from comparer.measure.measurement import Measurement
-from comparer.measure.metrics import PRECISION, Metric
+from comparer.measure.metrics import COST, PRECISION, Metric
 from comparer.measure.values import Values
 from comparer.phrasing import outcome_word
 
@@ -171,8 +171,7 @@ class Review:
         promised = [each for each in plan.promises if each.unit == plan.decider.unit]
         promises = [] if flags_alike else [self._inform(candidate, each) for each in promised]
         unshown_promises = [each for each in promises if not each.shown_within_margin]
-        # Elsewhere a win is fewer alerts, and level money falls by chance half of the time.
-        money_in_doubt = list(filter(is_money_in_doubt, guards)) if plan.point.limits_alerts else []
+        money_in_doubt = self._money_in_doubt(candidate, guards)
         facts = rules.Facts(
             deciding.least_gain,
             deciding.most_gain,
@@ -212,6 +211,14 @@ class Review:
             other_outcomes - {rules.outcome(facts)},
             advise(deciding, overall, self.widening) if is_open else None,
         )
+
+    def _money_in_doubt(self, candidate: str, guards: list[Evidence]) -> list[Evidence]:
+        # Elsewhere a win is fewer alerts, and level money falls by chance half of the time.
+        falling = list(filter(is_money_in_doubt, guards)) if self.plan.point.limits_alerts else []
+        if falling and self.plan.offers("priced"):  # fewer false alerts may make up for it
+            new, old = (self.overall.of(m, COST).value for m in (candidate, self.study.reference))
+            return falling if new > old else []
+        return falling
 
     def _overall_guard(self, candidate: str, metric: Metric) -> Check:
         check = make_check(self.plan, metric, self.overall.subset, candidate, "guards")

@@ -11,7 +11,7 @@ import numpy as np
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
 from comparer.measure.large_cases import stakes_and_gains
-from comparer.measure.metrics import METRICS, SHARE, Metric
+from comparer.measure.metrics import COST, SHARE, Metric
 from comparer.measure.row_changes import correlation_in_clusters, row_changes
 from comparer.measure.scarce_labels import open_rows
 from comparer.measure.values import Values
@@ -126,7 +126,7 @@ def _effective_finds(values: Values, pair: tuple[str, str], metric: Metric) -> f
 def _is_a_cheap_move(values: Values, pair: tuple[str, str]) -> bool:
     if values.subset.column is not None or not _has_cheapest_cuts(values):
         return False
-    new, old = (values.of(model, METRICS["expected_cost"]).value for model in pair)
+    new, old = (values.of(model, COST).value for model in pair)
     return new < DEARER * old
 
 

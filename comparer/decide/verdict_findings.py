@@ -22,6 +22,7 @@ TOLERATED_DRIFT = 1.25
 # Nor is a budget that one heavy row overshoots by less than this.
 TOLERATED_EXCESS = 1.02
 FEW_CASES = 3
+NOTABLE_FALL = 0.01
 
 
 def verdict_findings(review: Review) -> Iterator[Finding]:
@@ -117,7 +118,8 @@ def _largest_fall(review: Review, column: str | None, names: set[str]) -> Eviden
         for guard in filter(is_about_cases, review.featured.guards)
         if guard.check.subset.column == column and _name_of(guard) in names
         if guard.check.tests_something and guard.check.metric.unit == SHARE
-        if guard.gain < -guard.check.margin and not review.featured.is_blocked_by(guard)
+        if -guard.gain > max(guard.check.margin, NOTABLE_FALL)
+        and not review.featured.is_blocked_by(guard)
     ]
     return min(falls, key=lambda guard: guard.gain, default=None)
 

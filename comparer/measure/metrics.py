@@ -360,3 +360,4 @@ METRICS = {
     )
 }
 PRECISION, RECALL = METRICS["precision"], METRICS["recall"]
+COST = METRICS["expected_cost"]

@@ -109,7 +109,7 @@ def _guard_not_judged(
     if not fallen:
         return unseen
     return (
-        f"{unseen} Their largest fall, which may be chance, is from {decimal(fallen.old)} to "
+        f"{unseen} The largest fall there, which may be chance, is from {decimal(fallen.old)} to "
         f"{decimal(fallen.new)} in {watched(fallen, plan)}."
     )
 

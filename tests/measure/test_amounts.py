@@ -132,11 +132,11 @@ def test_money_that_is_lost_in_one_group_blocks_a_win(by):
     assert [g.metric for g in candidate(result).guards if g.blocks] == ["value_found"]
 
 
-def with_two_large_cases_lost(size, **options):
+def with_two_large_cases_lost(size, false_alert=0.1, **options):
     labels, scores = simulate(3000, 0.1, old=1.5, new=2.1)
     costs, lost = np.ones(3000), np.flatnonzero(labels)[:2]
     costs[lost], scores["old"][lost], scores["new"][lost] = size, 9, -9
-    return compare(labels, scores, budget=300, cost=(1, costs), resamples=200, **options)
+    return compare(labels, scores, budget=300, cost=(false_alert, costs), resamples=200, **options)
 
 
 def test_a_win_in_cases_is_withheld_while_the_money_falls_and_may_fall_far():
@@ -147,6 +147,7 @@ def test_a_win_in_cases_is_withheld_while_the_money_falls_and_may_fall_far():
         assert "cost averted in the top 300 falls from" in text
     assert with_two_large_cases_lost(35, require="not-worse").passed
     assert with_two_large_cases_lost(35, margin=0.1).outcomes == {"new": "better"}
+    assert with_two_large_cases_lost(35, false_alert=1).outcomes == {"new": "better"}
     assert with_two_large_cases_lost(15).outcomes == {"new": "better"}
 
 
