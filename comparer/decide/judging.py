@@ -22,6 +22,8 @@ from comparer.measure.values import Values
 from comparer.phrasing import outcome_word
 
 _Found = TypeVar("_Found")
+# A range this many times as wide is wrong about one time in a thousand.
+BEYOND_DOUBT = 1.6
 
 
 @dataclass(frozen=True)
@@ -229,12 +231,20 @@ class Review:
         check, overall = deciding.check, self.overall
         deciding = replace(deciding, check=with_rows_asked(check, overall, overall))
         (deciding,) = with_suspects([deciding], self.plan.settings.confidence, beside=guards)
-        if deciding.has_unproven_loss:
-            return [deciding]
+        if deciding.has_unproven_loss or self._finds_fewer_and_no_more_money(deciding):
+            return [replace(deciding, is_unlikely=True)]
         others = {check.metric, *self.plan.guards}
         rates = [rate for rate in (self.plan.guarded_recall, PRECISION) if rate not in others]
         checks = [self._overall_guard(check.candidate, rate) for rate in rates]
         return weigh([each for each in checks if each.collapses], overall)
+
+    def _finds_fewer_and_no_more_money(self, deciding: Evidence) -> bool:
+        """Large cases would have to make up for the number, and they are not seen to."""
+        if not (self.plan.point.limits_alerts and is_money_in_doubt(deciding)):
+            return False
+        candidate, everything = deciding.check.candidate, self.overall.subset
+        check = make_check(self.plan, self.plan.recall, everything, candidate, "informs")
+        return weigh([check], self.overall, BEYOND_DOUBT)[0].shown_worse
 
     def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
         """Under --guard-margin. A subset that has true cases and was not judged at all is one."""

@@ -202,6 +202,19 @@ def test_heavy_tailed_costs_fail_a_weaker_model_and_pass_an_equal_one():
     assert sum(heavy_costs(seed, lift=1.6) for seed in range(25)) >= 23
 
 
+@pytest.mark.parametrize(
+    ("lift", "giant", "passes"), [(-0.6, 1, False), (0, 1, True), (-0.6, 2, True)]
+)
+def test_far_fewer_cases_and_no_more_value_fail_not_worse(lift, giant, passes):
+    """Only the small cases are ranked lower, and each model finds six large ones of its own."""
+    large, value = np.flatnonzero(LABELS)[:12], np.ones(ROWS)
+    scores = {"old": SCORES["old"].copy(), "new": SCORES["old"] + lift * LABELS + (LUCK - 0.5) / 2}
+    value[large] = np.repeat([2000, 2000 * giant], 6)
+    scores["old"][large], scores["new"][large] = np.repeat([9, -9], 6), np.repeat([-9, 9], 6)
+    result = compare(LABELS, scores, value=value, budget="12%", **GATE)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, passes)
+
+
 def test_a_cheapest_threshold_that_moves_for_all_is_no_loss_of_a_few_clusters():
     tied = {
         "old": np.where(LUCK < 0.3, 1, 3) * LABELS + (LUCK > 0.9),
