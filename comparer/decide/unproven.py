@@ -70,7 +70,7 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
     if not (check.counts_amounts and metric.source == "priced" and _has_cheapest_cuts(values)):
         changes = np.concatenate([each.changes for each in parts])
         check = replace(check, by_swaps=chance_of_loss(loss / math.sqrt(rows_as_one), changes))
-    if not (check.counts_amounts and loss > 0):
+    if not (check.counts_amounts and loss > 0) or values.study.unpaired:
         return check
     chance = chance_for_the_largest(*stakes_and_gains(values, candidate, metric), rows_as_one)
     return replace(check, by_large_cases=chance)

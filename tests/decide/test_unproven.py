@@ -141,6 +141,14 @@ def test_an_arm_of_few_clusters_is_watched():
     assert "guard=true: recall" in blocking(result)
 
 
+def test_arms_whose_money_falls_have_no_pairs_of_large_cases():
+    scores, arms = sunk(VALUE > 60), {"old": FOLD == 0, "new": FOLD == 1}
+    labels, value = ({m: column[rows] for m, rows in arms.items()} for column in (LABELS, VALUE))
+    own = {model: scores[model][rows] for model, rows in arms.items()}
+    result = compare(labels, own, unpaired=True, cost=(9, value), budget="12%", **GATE)
+    assert "cost_averted" in blocking(result)
+
+
 @pytest.mark.parametrize(("lifts", "passes"), [([-0.2, -0.4], False), ([-0.3, 0.2], True)])
 def test_two_runs_fail_not_worse_where_both_lose(lifts, passes):
     runs = {"old": [SCORES["old"]], "new": SCORES["old"] + np.outer(lifts, LABELS)}
