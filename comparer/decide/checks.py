@@ -68,6 +68,10 @@ class Evidence:
         )
 
     @property
+    def loss_beyond_margin(self) -> float:
+        return -self.gain - self.check.margin
+
+    @property
     def least_gain(self) -> float:
         return upwards(self.check.metric, self.interval.low, self.interval.high)[0]
 

@@ -40,7 +40,7 @@ def with_suspects(
 
 def is_money_in_doubt(guard: Evidence) -> bool:
     """A dozen cases may carry it, too few to prove a fall. No model is let in at that risk."""
-    loss = -guard.gain - guard.check.margin
+    loss = guard.loss_beyond_margin
     falls = loss > 0 and not is_rounding(loss, guard.old)
     return guard.check.is_of_all_the_money and falls and _is_blurred(guard)
 
@@ -50,8 +50,7 @@ def _is_unlikely(
 ) -> bool:
     """`alone` is the chance of a false alarm that the places share."""
     check, tail = evidence.check, alone / max(places, 1)
-    loss = -evidence.gain - check.margin
-    is_grave = check.role == "guards" and loss > GRAVE * abs(evidence.old)
+    is_grave = check.role == "guards" and evidence.loss_beyond_margin > GRAVE * abs(evidence.old)
     if check.is_of_all_the_money:
         # More groups must not blunt the guard on all the money.
         tail = math.inf if is_grave else alone
@@ -68,12 +67,11 @@ def _is_thin(evidence: Evidence) -> bool:
 
 def _chances(evidence: Evidence, luck: float) -> tuple[float, float]:
     """Of so large a loss, if it were truly on the margin: by its variance, and by its rows."""
-    check, variance = evidence.check, evidence.interval.variance
+    variance, by_rows = evidence.interval.variance, _by_rows(evidence)
     if not (evidence.judged and variance):
-        return 1.0, _by_rows(evidence)
-    if is_rounding(loss := -evidence.gain - check.margin, evidence.old):
+        return 1.0, by_rows
+    if is_rounding(loss := evidence.loss_beyond_margin, evidence.old):
         return 1.0, 1.0
-    by_rows = _by_rows(evidence)
     spread = max(math.sqrt(variance.steadied(luck)), NEGLIGIBLE)
     # The rows know nothing of the variation between runs, folds or periods.
     in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
