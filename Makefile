@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 # The uv installer is several times as fast as pip.
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
@@ -33,10 +33,10 @@ picture: demo
 	.ci/install-system-packages poppler
 	pdftoppm -png -r 90 -singlefile review.pdf docs/page-one
 
-.venv/product: pyproject.toml
+.venv/product: pyproject.toml .python-version
 	.ci/install-system-packages pango
 	$(PYTHON) -m ensurepip --version >/dev/null || .ci/install-system-packages venv
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 	$(INSTALL) --editable .
 	touch $@

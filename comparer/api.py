@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Result", "Runs", "audit", "compare", "compare_files", "compare_table", "load"]
 
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 # A list, a NumPy array, or a pandas, Polars or Arrow column.
 Values = Any
 # An Ibis table, or a Spark data frame.
@@ -225,7 +225,7 @@ def audit(
     *,
     config: PathLike | None = None,
     **options: Unpack[FileOptions],
-) -> "Audit":
+) -> Audit:
     """Choose `size` rows to label, as `comparer audit` does. `output` is the sheet to write.
 
     `scores` are files, as for `compare_files`, or columns, as for `compare`. Beside columns, `id`

@@ -4,17 +4,14 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
-
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
 
 
 def thread_count() -> int:
@@ -30,7 +27,7 @@ def _usable_cpus() -> int:
     return int(cpu_count())
 
 
-def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> list[_Out]:
+def in_threads[In, Out](work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
     pool = ThreadPoolExecutor(thread_count())
     try:
         return list(pool.map(work, items))

@@ -48,7 +48,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         return doc.as_json(self.report)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each model and metric, with its difference from the reference.
 
         A candidate's `outcome` is on the row of the metric that decided it.
@@ -74,7 +74,7 @@ class Result:
                 rows.append(row)
         return pd.DataFrame(rows)
 
-    def charts(self) -> "dict[str, alt.LayerChart]":
+    def charts(self) -> dict[str, alt.LayerChart]:
         """The report's Altair charts, by name, with legends."""
         from comparer.report.charts import chart_of
         from comparer.report.drawings import plots_of

@@ -26,7 +26,7 @@ class Audit:
     """Of a negative label, and of a positive one."""
     _columns: Columns = field(repr=False)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The sheet."""
         import pandas as pd
 

@@ -91,13 +91,13 @@ def _shared_with_guards(importance: Floats, cells: Cells) -> Floats:
 def _chances(cells: Cells, importance: Floats, size: int, study: Study, plan: Plan) -> Floats:
     unlabelled = cells.unlabelled
     is_flagged = np.any([np.zeros(len(unlabelled)), *cells.flagged.values()], axis=0)
-    open_rows = int(unlabelled[is_flagged].sum())
+    all_open, open_rows = int(unlabelled.sum()), int(unlabelled[is_flagged].sum())
     flags_can_decide = plan.decider.is_per_alert or not plan.settings.decide_on
     chances = np.zeros(len(unlabelled))
     if cells.flagged and flags_can_decide and size >= open_rows:
         chances[is_flagged] = 1
         spare = size - open_rows
-        is_little = spare < min(max(FEWEST_SAMPLED, SPREAD_EVENLY * size), unlabelled @ ~is_flagged)
+        is_little = spare < min(max(FEWEST_SAMPLED, SPREAD_EVENLY * size), all_open - open_rows)
         if study.alerts_only or is_little:
             if not open_rows:
                 raise ComparerError("Every flagged row has a label already. Compare the models.")
@@ -108,8 +108,8 @@ def _chances(cells: Cells, importance: Floats, size: int, study: Study, plan: Pl
             f"The files hold alerts alone, of which {open_rows:,} need a label. Give --size "
             f"{open_rows}; to label fewer, give each model's scores for all rows."
         )
-    elif size < min(FEWEST_SAMPLED, unlabelled.sum()):
-        enough = min(FEWEST_SAMPLED, open_rows or int(unlabelled.sum()))
+    elif size < min(FEWEST_SAMPLED, all_open):
+        enough = min(FEWEST_SAMPLED, open_rows or all_open)
         raise ComparerError(
             f"{counted(size, 'label')} cannot stand for the other rows. Give --size {enough} "
             "or more."

@@ -11,7 +11,7 @@ from typing import Any
 from comparer.errors import ComparerError, ComparerWarning
 from comparer.inputs.study.audit_sheet import ESCAPED, WEIGHT
 
-Columns = dict[str, list[Any]]
+type Columns = dict[str, list[Any]]
 FORMULA = re.compile(r"(?!-\d+$)'*[-=+@]")
 # Leading zeros, more digits than a spreadsheet keeps, and what it takes for a power or a date.
 REWRITTEN = re.compile(r"0\d+|\d{12,}|\d+e\d+|\d{1,4}[-/.]\d{1,2}([-/.]\d{1,4})?", re.IGNORECASE)

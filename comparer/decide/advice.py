@@ -19,7 +19,7 @@ POWER = 0.8
 LARGEST_GROWTH = 100
 HALVING_GROWTH = 4
 
-Lack = Literal["true cases", "clusters", "periods", "runs", "labelled rows"]
+type Lack = Literal["true cases", "clusters", "periods", "runs", "labelled rows"]
 
 
 @dataclass(frozen=True)

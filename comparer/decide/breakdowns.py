@@ -71,7 +71,7 @@ def _groups(
     groups = []
     for name, own_rows in rows.items():
         count = sum(map(len, own_rows.values())) / overall.measurement.uses_of_a_row
-        positives = sum(fold.cases.positive[own].sum() for fold, own in own_rows.items())
+        positives = sum(int(fold.cases.positive[own].sum()) for fold, own in own_rows.items())
         subset = Subset(
             own_rows, column=column, value=name, kept_scopes={} if len(rows) <= MOST_KEPT else None
         )

@@ -16,7 +16,7 @@ from comparer.measure.values import Values
 from comparer.stats.intervals import Interval, widening_for_many
 from comparer.stats.support import Support
 
-Role = Literal["decides", "guards", "informs"]
+type Role = Literal["decides", "guards", "informs"]
 
 
 @dataclass(frozen=True)

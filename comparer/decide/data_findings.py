@@ -76,7 +76,7 @@ def _odd_scores(review: Review) -> Iterator[Finding]:
 
     tests: dict[str, Callable[[str], bool]] = {
         "below_chance": is_below_chance,
-        "perfect_model": lambda m: areas(m).mean() > 1 - 1e-12 and not review.study.audited,
+        "perfect_model": lambda m: float(areas(m).mean()) > 1 - 1e-12 and not review.study.audited,
         "constant_score": lambda m: levels(m) == 1,
         "two_valued_score": lambda m: levels(m) == 2,
     }

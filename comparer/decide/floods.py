@@ -29,7 +29,7 @@ class _Tally:
         """NaN for an arm that has no rows here."""
         return float(ratio(self.false_alerts + more, self.rows))
 
-    def without(self, part: "_Tally") -> "_Tally":
+    def without(self, part: _Tally) -> _Tally:
         return _Tally(self.false_alerts - part.false_alerts, self.rows - part.rows)
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 from comparer.arrays import in_threads
 from comparer.decide import breakdowns, rules, watching
@@ -21,7 +20,6 @@ from comparer.measure.metrics import COST, PRECISION, Metric
 from comparer.measure.values import Values
 from comparer.phrasing import outcome_word
 
-_Found = TypeVar("_Found")
 # A range this many times as wide is wrong about one time in a thousand.
 BEYOND_DOUBT = 1.6
 
@@ -54,7 +52,7 @@ class Judgement:
     def is_blocked_by(self, guard: Evidence) -> bool:
         return guard.shown_worse or any(guard is each for each in self.unshown_guards)
 
-    def change_in(self, other: "Judgement") -> str | None:
+    def change_in(self, other: Judgement) -> str | None:
         """What the candidate is under another reading of the input, if that differs."""
         if other.outcome != self.outcome:
             return outcome_word(other.outcome)
@@ -78,7 +76,7 @@ class Review:
         guards = self._weigh_guards()
         self.judgements = {name: self._judge(name, guards[name]) for name in self.study.candidates}
 
-    def for_each_model(self, work: Callable[[str], _Found]) -> dict[str, _Found]:
+    def for_each_model[Found](self, work: Callable[[str], Found]) -> dict[str, Found]:
         """In threads, for work on the data alone: a single lane cannot be shared out."""
         return dict(zip(self.study.runs, in_threads(work, self.study.runs), strict=True))
 

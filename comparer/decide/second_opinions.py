@@ -12,7 +12,7 @@ from comparer.measure.folds import SweptRun
 from comparer.stats.delong import delong, mean_and_variance, placements, unpaired_delong
 from comparer.stats.intervals import critical_value
 
-Cause = Literal[
+type Cause = Literal[
     "other metric", "too few", "margin", "repeats", "periods", "candidates", "unseen case", "skew"
 ]
 SIGNS = {"better": 1, "worse": -1}

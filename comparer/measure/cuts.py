@@ -42,7 +42,7 @@ class Cut:
         return float(self.ranking.score_at(self.depth - 1)) if self.depth else np.nan
 
     @property
-    def on_all_rows(self) -> "Cut":
+    def on_all_rows(self) -> Cut:
         """The same cut where its threshold was found: on all rows, with labels or without."""
         return self
 
@@ -93,7 +93,7 @@ class CheapestCut(Cut):
     is_priced_out_of_fold = True
 
     @classmethod
-    def of(cls, scope: Scope, ranking: Ranking, cheapest: Cheapest, terms: Terms) -> "CheapestCut":
+    def of(cls, scope: Scope, ranking: Ranking, cheapest: Cheapest, terms: Terms) -> CheapestCut:
         counts = counts_to_depth(scope, ranking, cheapest.depth, terms)
         tp, fp = counts_above(scope.sample, ranking, cheapest.other_depths)
         return cls(ranking, _wavering(counts, tp, fp), cheapest.depth, cheapest=cheapest)
@@ -134,7 +134,7 @@ class QueueCut(Cut):
     flagged_shares: Floats
 
     @classmethod
-    def of(cls, scope: Scope, ranking: Ranking, worked: list[float], terms: Terms) -> "QueueCut":
+    def of(cls, scope: Scope, ranking: Ranking, worked: list[float], terms: Terms) -> QueueCut:
         """`worked` is the share of each of the scope's queues that its budget covers."""
         shares = np.zeros(len(ranking.order))
 

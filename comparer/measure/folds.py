@@ -94,7 +94,9 @@ def sweep_runs(
         cut, *matched = cuts
         return SweptRun(curve, cut, next(iter(matched), None), np.array([at.tp for at in reached]))
 
-    return {model: list(map(sweep, runs, fixed[model])) for model, runs in rankings.items()}
+    return {
+        model: list(map(sweep, runs, fixed[model], strict=True)) for model, runs in rankings.items()
+    }
 
 
 def chart_workloads(scope: Scope, plan: Plan) -> list[float]:

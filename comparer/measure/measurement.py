@@ -45,7 +45,7 @@ class Measurement:
     folds: list[SweptFold]
     """Of every task, but for those that have nothing to measure for lack of a class."""
     weight_scale: float
-    at_common_prevalence: "Measurement | None" = None
+    at_common_prevalence: Measurement | None = None
     """For arms that are compared as measured: a gap too small to detect must not decide."""
     priors: dict[tuple[str, str, str], Prior | None] = field(default_factory=dict)
     """What the tasks lend each other, by pair of models and metric, once it is known."""

@@ -21,7 +21,7 @@ from comparer.stats.intervals import Resampled
 # The curve; the operating point's cut; the cut that matches the reference's recall; the cut as
 # its costs are judged; a cut whose threshold is a probability; one whose cases have values; one
 # below which rows have no labels; and the cut among the rows that any model flags.
-Source = Literal["curve", "cut", "matched", "priced", "risk", "valued", "known", "flagged"]
+type Source = Literal["curve", "cut", "matched", "priced", "risk", "valued", "known", "flagged"]
 SHARE = "share"
 
 

@@ -59,7 +59,7 @@ class Plan:
     def supports(self, metric: Metric) -> bool:
         return not self.flagged_labels_only or metric.is_per_alert or metric.source == "known"
 
-    def for_study(self, study: Study) -> "Plan":
+    def for_study(self, study: Study) -> Plan:
         self.point.check_names(list(study.runs), [task.name for task in study.tasks])
         is_guarded = self.guards or len(study.tasks) > 1 or study.folds[0].cases.guards
         if self.settings.guard_margin and not (is_guarded or study.alerts_only):

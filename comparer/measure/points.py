@@ -56,7 +56,7 @@ class OperatingPoint:
     """Whether it takes the labels to tell where the cut falls."""
 
     @classmethod
-    def of(cls, settings: Settings) -> "OperatingPoint":
+    def of(cls, settings: Settings) -> OperatingPoint:
         return cls(getattr(settings, cls.option)) if cls.option else cls()  # type: ignore[call-arg]
 
     @property
@@ -94,11 +94,11 @@ class OperatingPoint:
     def offers(self, source: Source) -> bool:
         return source in self.sources
 
-    def as_share_of(self, rows: float) -> "OperatingPoint":
+    def as_share_of(self, rows: float) -> OperatingPoint:
         """The same point for a table of any size, as it is for one of so many rows."""
         return self
 
-    def shared_by(self, folds: float) -> "OperatingPoint":
+    def shared_by(self, folds: float) -> OperatingPoint:
         """The same point for each of so many parts of the rows."""
         return self
 
@@ -152,7 +152,7 @@ class Budget(OperatingPoint):
     why = "one budget covers all the rows, so what counts is how much of that work is real"
 
     @classmethod
-    def of(cls, settings: Settings) -> "OperatingPoint":
+    def of(cls, settings: Settings) -> OperatingPoint:
         if settings.budget and settings.per:
             return BudgetPerQueue(settings.budget, settings.per)
         return super().of(settings)
@@ -316,7 +316,7 @@ class StatedThreshold(OperatingPoint):
     sources = ("curve", "cut", "matched", "risk")
 
     @classmethod
-    def of(cls, settings: Settings) -> "OperatingPoint":
+    def of(cls, settings: Settings) -> OperatingPoint:
         return cls(settings.threshold or {}, settings.lower_is_positive)
 
     @property

@@ -12,7 +12,7 @@ from comparer.stats.bootstrap import Reached, Swept, Target
 from comparer.stats.kernels import BY_FP, BY_TP
 from comparer.stats.ranking import Ranking, rank
 
-Held = Literal["alerts", "false alerts", "cases"]
+type Held = Literal["alerts", "false alerts", "cases"]
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def _calibrated(counts: Counts, cells: list[Floats], audited: Bools, is_sure: Bo
     overall = ratio(counts.tp, counts.tp + counts.fp)
     tp = np.zeros(len(counts.tp))
     for shares in filter(np.any, cells):
-        standing_for = _filling(shares.sum(), shares[audited], is_sure, counts.scope.sample)
+        standing_for = _filling(float(shares.sum()), shares[audited], is_sure, counts.scope.sample)
         own = read_counts(counts.scope, standing_for, counts.terms)
         precision = ratio(own.tp, own.tp + own.fp)
         fallback = overall if np.isnan(precision[0]) else precision[0]

@@ -52,26 +52,26 @@ class Scope:
     """Of a false alert, and of a miss where the sample has no amount for that."""
 
     @classmethod
-    def of(cls, sample: Sample, bootstrap: Bootstrap, sampling: Sampling) -> "Scope":
+    def of(cls, sample: Sample, bootstrap: Bootstrap, sampling: Sampling) -> Scope:
         positives, negatives = bootstrap.totals(sample)
         return cls(sample, bootstrap, sampling, positives, negatives, np.ones_like(positives))
 
-    def as_measured(self) -> "Scope":
+    def as_measured(self) -> Scope:
         return replace(self, negative_scale=np.ones_like(self.positives))
 
-    def at_prevalence(self, prevalence: float | None) -> "Scope":
+    def at_prevalence(self, prevalence: float | None) -> Scope:
         if prevalence is None or not (self.positives[0] and self.negatives[0]):
             return self
         negatives_wanted = self.positives * (1 - prevalence) / prevalence
         return replace(self, negative_scale=ratio(negatives_wanted, self.negatives))
 
-    def within(self, sample: Sample) -> "Scope":
+    def within(self, sample: Sample) -> Scope:
         """For some of these rows."""
         part = Scope.of(sample, self.bootstrap, self.sampling)
         return replace(part, negative_scale=self.negative_scale, costs=self.costs)
 
     @cached_property
-    def unresampled(self) -> "Scope":
+    def unresampled(self) -> Scope:
         """Lane 0 alone, for values that need no interval."""
         counts = (self.positives[:1], self.negatives[:1], self.negative_scale[:1])
         return Scope(self.sample, Bootstrap(0, 0), self.sampling, *counts, self.costs)
@@ -141,7 +141,7 @@ class Scope:
         return float(self.sample.amounts[name].max(initial=0)) or 1.0
 
     @cached_property
-    def by_queue(self) -> list[tuple[Ints, "Scope"]]:
+    def by_queue(self) -> list[tuple[Ints, Scope]]:
         queues = self.sample.queues
         groups = [] if queues is None else rows_by_code(queues, int(queues.max()) + 1)
         filled = [rows for rows in groups if len(rows)]

@@ -89,7 +89,7 @@ class Values:
             return None
         return scarce_labels.influence_on_difference(self.parts[0].fold, new, old, metric)
 
-    def _extreme_labellings(self, new: str, old: str | None, metric: Metric) -> list["Values"]:
+    def _extreme_labellings(self, new: str, old: str | None, metric: Metric) -> list[Values]:
         """The worst and the best case, if rows that bear on the metric have no label."""
         if not self.parts or not self.measurement.plan.supports(metric):
             return []

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from datetime import date
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from comparer.phrasing import exact
 
-_T = TypeVar("_T")
 NUMBER = re.compile(r"[-+\s]*([\d.,:_]+(e[-+]?\d+)?|inf|nan)?[%\s]*", re.IGNORECASE)
 _OTHER_URL = re.compile(r"\b(?!(s3|gs|gcs)://)[a-z][a-z0-9+]+://|://.*\?", re.IGNORECASE)
 
@@ -67,7 +66,7 @@ def number(value: Any) -> float:
     try:
         in_percent = isinstance(value, str) and value.strip().endswith("%")
         parsed = float(value.strip()[:-1] + "e-2" if in_percent else value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         parsed = math.nan
     if isinstance(value, bool) or not math.isfinite(parsed):
         raise ValueError("a number, such as 0.5")
@@ -109,7 +108,7 @@ def _items(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def several(read: Callable[[Any], _T]) -> Callable[[Any], tuple[_T, ...]]:
+def several[T](read: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
     return lambda value: tuple(dict.fromkeys(read(item) for item in _items(value)))
 
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from comparer.report.plots import Plot
 
-Svgs = dict[str, str]
+type Svgs = dict[str, str]
 
 # The engine hangs in a forked child if the parent has used it. So it runs in this process only
 # where it was first loaded here; if other code loaded it, that may have been before a fork.
 _ENGINE_OWNER = None if "vl_convert" in sys.modules else os.getpid()
-_warm_engines: list["subprocess.Popen[bytes]"] = []
+_warm_engines: list[subprocess.Popen[bytes]] = []
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def engine_warming_up() -> Iterator[None]:
             engine.kill()
 
 
-def start_drawing(plots: "dict[str, Plot]") -> Callable[[], Svgs]:
+def start_drawing(plots: dict[str, Plot]) -> Callable[[], Svgs]:
     """Returns what waits for the drawings."""
     if not _warm_engines and os.getpid() == _ENGINE_OWNER:
         from comparer.report.svg import to_svgs
@@ -46,7 +46,7 @@ def start_drawing(plots: "dict[str, Plot]") -> Callable[[], Svgs]:
     return partial(_answer, engine)
 
 
-def _start_engine() -> "subprocess.Popen[bytes]":
+def _start_engine() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
@@ -56,7 +56,7 @@ def _start_engine() -> "subprocess.Popen[bytes]":
     )
 
 
-def _answer(engine: "subprocess.Popen[bytes]") -> Svgs:
+def _answer(engine: subprocess.Popen[bytes]) -> Svgs:
     answer, complaint = engine.communicate()
     if engine.returncode:
         raise RuntimeError(f"The chart engine failed.\n{complaint.decode(errors='replace')}")

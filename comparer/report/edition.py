@@ -18,7 +18,7 @@ class Edition:
     for_phones: bool = True
 
     @cached_property
-    def drawings(self) -> "Drawings":
+    def drawings(self) -> Drawings:
         """Drawn once for HTML and PDF, and not at all for the other formats."""
         from comparer.report.drawings import Drawings
 

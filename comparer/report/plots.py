@@ -94,13 +94,13 @@ class Plot:
     def name_row(self, y: float, name: str) -> None:
         self.row_names.append({"x": self.x.low, "y": y, "t": visible(name)})
 
-    def worded(self, said: Callable[[str], str]) -> "Plot":
+    def worded(self, said: Callable[[str], str]) -> Plot:
         """With its titles and labels in the audience's words. Row names are users' text."""
         x, y = (replace(axis, title=said(axis.title)) for axis in (self.x, self.y))
         labels = [(place, mark | {"text": said(mark["text"])}) for place, mark in self.labels]
         return replace(self, x=x, y=y, labels=labels)
 
-    def for_a_phone(self) -> "Plot":
+    def for_a_phone(self) -> Plot:
         """Drawn anew, since shrinking a wide chart would shrink its text."""
         height = self.height if self.row_names else min(self.height, TALLEST_ON_A_PHONE)
         return replace(self, width=HALF, height=height)

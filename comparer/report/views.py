@@ -10,7 +10,7 @@ from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, s
 from comparer.report.pens import PENS, Pen
 from comparer.translation import translated
 
-Format = Callable[[float | None], str]
+type Format = Callable[[float | None], str]
 ROWS_SHOWN = 30
 UNDEFINED_ESTIMATE = doc.Estimate(None, None, None)
 

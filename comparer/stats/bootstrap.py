@@ -7,7 +7,7 @@ units and, where there are periods, the last ones resample whole periods.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,6 @@ DRAWS_PER_CHUNK = 2**31
 DRAWS_WORTH_THREADS = 2**23
 # A block's state fits the first-level cache, and its width the vector registers.
 WIDEST_BLOCK, VECTOR, CACHE_LINE = 256, 32, 64
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -249,13 +247,13 @@ class Bootstrap:
         size = min(2**20, DRAWS_PER_CHUNK // self.lanes)
         return [slice(start, start + size) for start in range(0, rows, size)]
 
-    def _run(
+    def _run[Result](
         self,
-        work: Callable[[_Block, Any], _Result],
+        work: Callable[[_Block, Any], Result],
         blocks: list[_Block],
         states: Sequence[Any],
         rows: int,
-    ) -> list[_Result]:
+    ) -> list[Result]:
         jobs = list(zip(blocks, states, strict=True))
         if rows * self.resamples < DRAWS_WORTH_THREADS or thread_count() == 1:
             results = [work(*job) for job in jobs]

@@ -56,7 +56,7 @@ class Resampled:
     def by_repeat(self) -> Floats:
         return self.lanes[None] if self.repeats is None else self.repeats
 
-    def within(self, least: float, most: float) -> "Resampled":
+    def within(self, least: float, most: float) -> Resampled:
         """Sums of weights can overshoot a bound by a rounding error."""
         least, most = max(least, self.least), min(most, self.most)
         return replace(
@@ -68,7 +68,7 @@ class Resampled:
             most=most,
         )
 
-    def falling_by(self, share: float) -> "Resampled":
+    def falling_by(self, share: float) -> Resampled:
         """With an unseen case that can fall short of the best by that share of the range."""
         return replace(self, floor=min(self.floor, self.most - share * (self.most - self.least)))
 
@@ -89,7 +89,7 @@ class Interval:
     """How much wider it is for having few degrees of freedom."""
     from_repeats: float = 0.0
     """The share of its squared width that comes from runs or folds, and not from the rows."""
-    extremes: tuple["Interval", ...] = ()
+    extremes: tuple[Interval, ...] = ()
     """Where missing labels leave the value open: the lowest that it can be, and the highest."""
 
 

@@ -9,7 +9,7 @@ import math
 import pickle
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -36,8 +36,10 @@ _POISSON_BOUNDS = tuple(
 )
 _ROWS_AN_INT16_HOLDS = 4096
 
-_Function = TypeVar("_Function")
-_within_kernels: Callable[[_Function], _Function] = register_jitable
+
+def _within_kernels[Function](function: Function) -> Function:
+    register_jitable(function)
+    return function
 
 
 @_within_kernels
@@ -180,11 +182,11 @@ def _compile(function: Callable[..., Any], signature: str) -> Callable[..., Any]
         kernel = numba.njit(cache=True, **options)(function)
         try:
             kernel.compile(signature)
-        except (EOFError, pickle.UnpicklingError):  # a killed job left the cache half written
+        except EOFError, pickle.UnpicklingError:  # a killed job left the cache half written
             kernel.recompile()  # which empties it
             kernel.compile(signature)
         kernel.disable_compile()
-    except (RuntimeError, OSError):  # a locked-down machine has nowhere to keep the cache
+    except RuntimeError, OSError:  # a locked-down machine has nowhere to keep the cache
         kernel = numba.njit(signature, **options)(function)
     compiled: Callable[..., Any] = kernel
     return compiled

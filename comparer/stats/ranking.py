@@ -31,13 +31,13 @@ class Sample:
     def weights_at(self, rows: Ints | Bools | slice) -> Floats:
         return np.ones(len(self.positive[rows])) if self.weights is None else self.weights[rows]
 
-    def take(self, rows: Ints) -> "Sample":
+    def take(self, rows: Ints) -> Sample:
         optional: tuple[Any, ...] = (self.weights, self.periods, self.queues)
         weights, periods, queues = (None if each is None else each[rows] for each in optional)
         amounts = {name: each[rows] for name, each in self.amounts.items()}
         return Sample(self.positive[rows], self.units[rows], weights, periods, queues, amounts)
 
-    def weighted_by(self, amount: str) -> "Sample":
+    def weighted_by(self, amount: str) -> Sample:
         """The true cases alone, each weighing its amount too."""
         cases = self.take(np.flatnonzero(self.positive & (self.amounts[amount] > 0)))
         return replace(cases, weights=cases.weights_at(slice(None)) * cases.amounts[amount])
@@ -97,7 +97,7 @@ class Ranking:
     def is_probability(self) -> bool:
         return bool(0 <= self.score_at(-1) <= self.score_at(0) <= 1) and self.levels > 2
 
-    def ranks_like(self, other: "Ranking") -> bool:
+    def ranks_like(self, other: Ranking) -> bool:
         for rows in (self.order[:1000], self.order):  # the top usually settles it
             theirs = other.scores[rows]
             if (theirs[1:] > theirs[:-1]).any():

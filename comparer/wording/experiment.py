@@ -29,13 +29,13 @@ def _runs(review: Review) -> list[str]:
         return []
     spans = []
     for model in pair:
-        values = review.overall.of(model, review.plan.decider).by_repeat[:, 0]
+        values = review.overall.of(model, review.plan.decider).by_repeat[:, 0].tolist()
         if np.isnan(values).any():
             spans.append(f"a run of {quoted(model)} has no value")
             continue
         spans.append(
-            f"the {len(values)} runs of {quoted(model)} score {decimal(values.min())} to "
-            f"{decimal(values.max())}"
+            f"the {len(values)} runs of {quoted(model)} score {decimal(min(values))} to "
+            f"{decimal(max(values))}"
             if len(values) > 1
             else f"{quoted(model)} has one run, which is taken to vary as the others do"
         )

@@ -33,7 +33,7 @@ class _Side:
     alerts: float
 
     @classmethod
-    def of(cls, model: doc.Model, confusion: doc.Confusion) -> "_Side":
+    def of(cls, model: doc.Model, confusion: doc.Confusion) -> _Side:
         return cls(quoted(model.name), confusion.tp.value or 0, confusion.flagged)
 
 

@@ -1,7 +1,7 @@
 """Each audience's phrases for ours, and a document put into them."""
 
 from dataclasses import is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from comparer.document import types as doc
 from comparer.translation import translated
@@ -81,8 +81,6 @@ SENTENCES = {
     "why",
 }
 
-_Document = TypeVar("_Document", bound=doc.Comparison)
-
 
 def vocabulary_of(audience: str, clustered: bool = False) -> dict[str, str]:
     if audience not in AUDIENCES:
@@ -92,7 +90,7 @@ def vocabulary_of(audience: str, clustered: bool = False) -> dict[str, str]:
     return phrases | CLUSTERED if clustered else phrases
 
 
-def for_audience(document: _Document, audience: str) -> _Document:
+def for_audience[Document: doc.Comparison](document: Document, audience: str) -> Document:
     if not (vocabulary := vocabulary_of(audience, document.data.clustered)):
         return document
 
@@ -108,5 +106,5 @@ def for_audience(document: _Document, audience: str) -> _Document:
             return replace(part, **fields)
         return part
 
-    worded: _Document = reworded(document)
+    worded: Document = reworded(document)
     return replace(worded, rule=replace(worded.rule, vocabulary=vocabulary))

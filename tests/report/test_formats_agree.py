@@ -48,7 +48,7 @@ def is_rounded(text, value):
 def shows(text, *values):
     found = re.findall(NUMBER, text)
     runs = zip(*(found[at:] for at in range(len(values))), strict=False)
-    return any(all(map(is_rounded, run, values)) for run in runs)
+    return any(all(map(is_rounded, run, values, strict=True)) for run in runs)
 
 
 def test_every_format_shows_the_jsons_numbers(written):
@@ -181,7 +181,7 @@ def holds(whole, part):
     if isinstance(part, dict):
         return all(key in whole and holds(whole[key], part[key]) for key in part)
     if isinstance(part, list):
-        return len(whole) == len(part) and all(map(holds, whole, part))
+        return len(whole) == len(part) and all(map(holds, whole, part, strict=True))
     return whole == part
 
 

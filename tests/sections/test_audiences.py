@@ -46,7 +46,7 @@ def net_benefit(scores, weights, risk):
 
 def calibration_line(scores, weights):
     odds = special.logit(scores)
-    fit = LogisticRegression(C=np.inf, tol=1e-10).fit(odds[:, None], LABELS, weights)
+    fit = LogisticRegression(alpha=0, tol=1e-10).fit(odds[:, None], LABELS, weights)
     intercept = optimize.brentq(lambda a: weights @ (LABELS - special.expit(a + odds)), -9, 9)
     return fit.coef_[0, 0], intercept, weights @ LABELS / (weights @ scores)
 

@@ -145,7 +145,7 @@ def cases_found(case, new, ours, old, theirs, size, direction, first, spans_zero
     assert stored.value == pytest.approx(gain, abs=1e-6)
     assert bool(spans_zero) == (stored.low <= 0 <= stored.high)
     sizes = [abs(stored.low), abs(stored.high)]
-    assert all(map(shows, (first, second), sizes if spans_zero else sorted(sizes)))
+    assert all(map(shows, (first, second), sizes if spans_zero else sorted(sizes), strict=True))
 
 
 @claim(r"@ raises # alerts? and finds # true cases?; @ raises # and finds #")
@@ -215,7 +215,7 @@ def difference(case, label, new, ours, old, theirs, gap, low, high):
     values = case.metric(new, key), case.metric(old, key)
     assert label == case.report.rule.labels[key]
     expected = (*values, values[0] - values[1], case.deciding.low, case.deciding.high)
-    assert all(map(shows, (ours, theirs, gap, low, high), expected))
+    assert all(map(shows, (ours, theirs, gap, low, high), expected, strict=True))
 
 
 @claim(r"The whole range is a (gain|loss)")
@@ -254,7 +254,7 @@ def failed_guard(case, description, *numbers):
     (guard,) = (each for each in case.candidate.guards if each.description == description)
     gap = guard.difference
     assert case.gains(gap, guard.metric)[1] < 0
-    assert not numbers[0] or all(map(shows, numbers, (gap.value, gap.low, gap.high)))
+    assert not numbers[0] or all(map(shows, numbers, (gap.value, gap.low, gap.high), strict=True))
 
 
 @claim(r"and # other guards?")

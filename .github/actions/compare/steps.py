@@ -58,7 +58,7 @@ def publish() -> None:
     if os.environ["COMMENT"] == "true" and os.environ["PULL_REQUEST"]:
         try:
             _keep_comment(f"<!-- comparer {quote(os.environ['NAME'])} -->\n\n", text)
-        except (subprocess.CalledProcessError, FileNotFoundError):
+        except subprocess.CalledProcessError, FileNotFoundError:
             print(
                 "::warning::Could not comment: that needs gh and the pull-requests write "
                 "permission, which a fork's token lacks. The verdict is in the job summary."

@@ -22,15 +22,15 @@ class Categories:
     ordered: bool = False
     """Whether the names came in an order of their own, as pandas' ordered categories do."""
 
-    def take(self, rows: Ints | Bools) -> "Categories":
+    def take(self, rows: Ints | Bools) -> Categories:
         return Categories(self.codes[rows], self.names, self.ordered)
 
-    def renamed(self, names: Arrow) -> "Categories":
+    def renamed(self, names: Arrow) -> Categories:
         """With a new name for each old one. Those that now share a name become one."""
         merged = encode(names)
         return Categories(merged.indices.to_numpy()[self.codes], merged.dictionary, self.ordered)
 
-    def compact(self) -> "Categories":
+    def compact(self) -> Categories:
         """Without unused names, and sorted, so that codes do not depend on the order of rows."""
         used = np.flatnonzero(np.bincount(self.codes, minlength=len(self.names)))
         if not self.ordered:

@@ -25,7 +25,7 @@ from comparer.options.values import ModelFile
 MOST_ENGINE_BYTES = 3 * 2**29
 SPARK_SETTINGS_THAT_IBIS_CHANGES = ("spark.sql.session.timeZone", "spark.sql.mapKeyDedupPolicy")
 
-Opened = tuple[Engine, list[Table]]
+type Opened = tuple[Engine, list[Table]]
 
 
 @contextmanager

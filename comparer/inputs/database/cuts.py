@@ -91,5 +91,5 @@ def _first_bracket(pilot: Pilot, model: str, goal: Goal, census: Census) -> Brac
     return Bracket(
         scores[last] if last < len(order) - 1 else -np.inf,
         scores[first] if first else np.inf,
-        share * sum(census.rows),
+        float(share) * sum(census.rows),
     )

@@ -33,7 +33,7 @@ class Frame:
     def described_as(self, option: str) -> str | None:
         return next((name for role, name in self.described.items() if role.option == option), None)
 
-    def complete(self) -> "Frame":
+    def complete(self) -> Frame:
         rows = self.rows
         has_scores = [rows[name].notnull() for name in self.scores.values()]
         return replace(

@@ -15,7 +15,7 @@ from comparer.inputs.roles.id_columns import Ids
 from comparer.inputs.sources.sheet import Column
 from comparer.inputs.study.pairing import GROUPING_SHARE
 
-Key = dict[str, Expression]
+type Key = dict[str, Expression]
 # Ids that span more than this many times their number share too few words to gain by it.
 DENSE = 3
 

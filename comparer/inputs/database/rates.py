@@ -48,7 +48,8 @@ def importance(
         squares *= weights.sum() / sizes.sum()
     # Resamples move the cut, so the band below it counts as well.
     near_cut = slice(max(cut_band - 1, 0), None)
-    squares[near_cut] += 2 * len(edges) * NEGATIVES_SHARE_AT_CUT / max(sizes[near_cut].sum(), 1)
+    rows_near_cut = max(int(sizes[near_cut].sum()), 1)
+    squares[near_cut] += 2 * len(edges) * NEGATIVES_SHARE_AT_CUT / rows_near_cut
     return np.asarray(np.sqrt(np.maximum.accumulate(squares)))
 
 
@@ -57,7 +58,7 @@ def one_in(importance: Floats, negatives: Floats, cases: float, room: float) -> 
 
     True cases take up to half of the room, or more if the negatives leave it.
     """
-    of_cases = int(np.ceil(cases / max(room / 2, room - negatives.sum())))
+    of_cases = int(np.ceil(cases / max(room / 2, room - float(negatives.sum()))))
     room -= cases / of_cases
     wanted = room
     while True:

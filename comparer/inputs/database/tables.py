@@ -24,7 +24,7 @@ class Table:
     @classmethod
     def of(
         cls, engine: Engine, source: str, rows: Expression, model: ModelFile | None, digest: str
-    ) -> "Table":
+    ) -> Table:
         head = as_sheet(source, engine.fetch(rows.head(HEAD_ROWS)))
         return cls(source, rows, head, model, digest)
 
@@ -32,7 +32,7 @@ class Table:
         """For a column of `head`."""
         return self.rows[self.rows.columns[self.head.columns.index(column)]]
 
-    def keeping(self, rows: Expression) -> "Table":
+    def keeping(self, rows: Expression) -> Table:
         return replace(self, rows=rows)
 
 

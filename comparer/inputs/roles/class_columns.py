@@ -14,7 +14,7 @@ from comparer.inputs.roles import traits
 from comparer.inputs.sources.sheet import Column
 from comparer.inputs.vocabulary import has_word, plain
 
-Family = dict[str, Column]
+type Family = dict[str, Column]
 """One model's column for each class or label."""
 
 

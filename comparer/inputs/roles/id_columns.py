@@ -11,7 +11,7 @@ from comparer.inputs.sources.sheet import Column, Sheet
 from comparer.inputs.vocabulary import plain
 from comparer.options.settings import NONE
 
-Evidence = Literal["stated", "named", "distinct", "index"]
+type Evidence = Literal["stated", "named", "distinct", "index"]
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _index_in_metadata(source: str, schemas: Sequence[Any], rows: int) -> list[C
         indexes = [schema.pandas_metadata["index_columns"][0] for schema in schemas]
         ranges = [range(each["start"], each["stop"], each["step"]) for each in indexes]
         name, is_whole = indexes[0]["name"], sum(map(len, ranges)) == rows
-    except (TypeError, LookupError, ValueError, OverflowError):  # not from pandas, or no range
+    except TypeError, LookupError, ValueError, OverflowError:  # not from pandas, or no range
         return []
     # In a folder, an unnamed index starts anew in each part.
     if not is_whole or name in schemas[0].names or (name is None and len(ranges) > 1):

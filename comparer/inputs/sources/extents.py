@@ -16,7 +16,7 @@ TABLE, OFFICE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in (
 ROW_RECORD, VALUE_RECORDS = 0, range(2, 12)
 
 # A sheet's rows, its columns, and how many cells are filled.
-Extent = tuple[int, int, int]
+type Extent = tuple[int, int, int]
 
 
 def check_extents(path: Path) -> None:

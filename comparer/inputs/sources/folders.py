@@ -92,7 +92,7 @@ def _folds_named(folder: Path, parts: Sequence[Path]) -> list[str]:
 def _with_folds(sheet: Sheet, folds: Sequence[str], sizes: Sequence[int]) -> Sheet:
     if any(is_only_about_folds(column.name) for column in sheet.columns):
         return sheet
-    cells = text_column(list(map(_constant, folds, sizes)))
+    cells = text_column(list(map(_constant, folds, sizes, strict=True)))
     return replace(sheet, columns=[*sheet.columns, whole_column(sheet.source, "fold", cells)])
 
 

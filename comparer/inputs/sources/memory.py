@@ -222,7 +222,7 @@ def _columns_of_array(title: str, values: Any) -> list[Any]:
 def _to_arrow(source: str, values: Any) -> Arrow:
     try:
         arrow = _converted(values)
-    except (pa.ArrowException, OverflowError):  # mixed types, or integers past 64 bits
+    except pa.ArrowException, OverflowError:  # mixed types, or integers past 64 bits
         absent = values.isna() if is_pandas(values) else [each is None for each in values]
         arrow = pa.array([None if no else str(v) for v, no in zip(values, absent, strict=True)])
     except TypeError:

@@ -20,7 +20,7 @@ TWO_LINES = re.compile(r"\{[^\r\n]*+\s*+\{")
 AFTER_ITEM = re.compile(r"\s*(,\s*|\]\s*\Z)")
 # As Python objects, records take many times their size, so few are held at once.
 RECORDS_AT_ONCE = 2000
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def read_records(source: str, text: str) -> Sheet:
@@ -30,7 +30,7 @@ def read_records(source: str, text: str) -> Sheet:
         raise ComparerError(
             f"{source}, line {error.lineno}: not valid JSON ({error.msg}). Export it again."
         ) from None
-    except (RecursionError, UnicodeEncodeError):
+    except RecursionError, UnicodeEncodeError:
         raise _not_a_table(source) from None
     cells = [text_column(chunks) for chunks in columns.values()]
     return text_sheet(source, list(columns), cells, lambda row: f"record {row + 1}")

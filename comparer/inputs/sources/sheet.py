@@ -48,11 +48,11 @@ class Column:
         where += [f"column {self.name!r}"] if self.name and not self.argument else []
         return ComparerError(f"{', '.join(where)}: {problem}")
 
-    def of_items(self, row_of: Callable[[int], int]) -> "Column":
+    def of_items(self, row_of: Callable[[int], int]) -> Column:
         """For errors in the items of its lists."""
         return replace(self, place=lambda item: self.place(row_of(item)))
 
-    def beginning(self) -> "Column":
+    def beginning(self) -> Column:
         return replace(self, load=lambda: self.head)
 
 
@@ -108,7 +108,7 @@ class Sheet:
             f"The columns are {self.describe(self.columns)}.{suggestion(wanted, names)}"
         )
 
-    def split(self, groups: Mapping[str, Ints]) -> list["Sheet"]:
+    def split(self, groups: Mapping[str, Ints]) -> list[Sheet]:
         """A sheet for each group of rows, with its key as the source."""
         sheets = {source: Sheet(source, [], len(rows)) for source, rows in groups.items()}
         for column in self.columns:

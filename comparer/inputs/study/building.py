@@ -21,7 +21,7 @@ from comparer.options.model_files import in_natural_order
 from comparer.options.settings import Settings
 
 EVERY_ROW = slice(None)
-Selection = Ints | slice
+type Selection = Ints | slice
 
 
 def build_study(

@@ -12,7 +12,7 @@ from comparer.inputs.study.ids import id_codes
 from comparer.inputs.study.pairing import ABSENT, Absences, Pairing, SortedIds, check_absences, pair
 from comparer.phrasing import listed
 
-Divisions = Mapping[str, Mapping[Sheet, Column]]
+type Divisions = Mapping[str, Mapping[Sheet, Column]]
 """By option: its column in each sheet that has it."""
 
 

@@ -74,7 +74,7 @@ def _weights_undo_it(rows: Rows, unlabelled: Bools, settings: Settings) -> bool:
     if rows.weights is None or settings.missing != "drop":
         return False
     weights: Floats = rows.weights.clip(0)
-    return not weights[unlabelled].any() or weights[~unlabelled].sum() >= len(weights) / 2
+    return not weights[unlabelled].any() or float(weights[~unlabelled].sum()) >= len(weights) / 2
 
 
 def is_scored(rows: Rows) -> Bools:

@@ -16,7 +16,7 @@ from comparer.inputs.study.shared_values import agree
 from comparer.options.settings import Settings
 from comparer.phrasing import shown
 
-LabelsBySheet = dict[Sheet, dict[str, Labels]]
+type LabelsBySheet = dict[Sheet, dict[str, Labels]]
 
 
 def read_labels(

@@ -86,7 +86,7 @@ class SortedIds:
     codes: Ints
 
     @classmethod
-    def of(cls, codes: Ints) -> "SortedIds":
+    def of(cls, codes: Ints) -> SortedIds:
         return cls(*in_order(codes))
 
     def repeats(self) -> Ints:

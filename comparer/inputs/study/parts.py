@@ -35,7 +35,7 @@ class Part:
         if inferred and role not in self.record.inferred:
             self.record.inferred.append(role)
 
-    def split(self, column: Column, what: str) -> dict[str, "Part"]:
+    def split(self, column: Column, what: str) -> dict[str, Part]:
         found = read_filled(column, what)
         if what == "model":
             capacity.check_models(len(found.names))

@@ -21,7 +21,7 @@ from comparer.inputs.study.parts import Part
 from comparer.inputs.study.rows import Rows, ScoreKey
 from comparer.options.settings import Settings
 
-Runs = dict[str, dict[str, Run]]
+type Runs = dict[str, dict[str, Run]]
 
 
 def choose_scores(

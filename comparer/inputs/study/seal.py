@@ -37,13 +37,13 @@ class Seal:
         return VERSION + base64.b32encode(packed).decode().rstrip("=").lower()
 
     @classmethod
-    def read(cls, cell: str) -> "Seal | None":
+    def read(cls, cell: str) -> Seal | None:
         code = cell.lower().removeprefix(VERSION)
         try:
             packed = base64.b32decode(code + "=" * (-len(code) % 8), casefold=True)
             row, weight, table, sheet_rows = LAYOUT.unpack_from(packed)
             options = json.loads(packed[LAYOUT.size :] or "{}")
-        except (ValueError, struct.error):
+        except ValueError, struct.error:
             return None
         return cls(row, weight, table, sheet_rows, options) if isinstance(options, dict) else None
 

@@ -27,7 +27,7 @@ BREAKDOWNS = ("guard", "slice")
 AMOUNTS = ("value", "cost")
 DIVISIONS = ("task", "run", "fold")
 REMEDY = "Make the files agree, or keep the column in only one of them."
-Holders = dict[Sheet, Column]
+type Holders = dict[Sheet, Column]
 
 
 @dataclass(frozen=True)

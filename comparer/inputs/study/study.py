@@ -21,7 +21,7 @@ class Groups:
     ordered: bool = False
     """Whether that order means something, as that of ranges does."""
 
-    def take(self, rows: Ints | slice) -> "Groups":
+    def take(self, rows: Ints | slice) -> Groups:
         return replace(self, codes=self.codes[rows])
 
 
@@ -50,7 +50,7 @@ class Cases:
     possible_folds: Groups | None = None
     """A column that evidently names folds, which no option named."""
 
-    def take(self, rows: Ints | slice) -> "Cases":
+    def take(self, rows: Ints | slice) -> Cases:
         def part(column: Any) -> Any:
             if isinstance(column, dict):
                 return {name: part(each) for name, each in column.items()}
@@ -71,7 +71,7 @@ class Fold:
     scores: dict[str, list[Floats]]
     """By model, then by run. Higher means positive: lower-is-positive scores are negated."""
 
-    def take(self, rows: Ints | slice) -> "Fold":
+    def take(self, rows: Ints | slice) -> Fold:
         scores = {model: [run[rows] for run in runs] for model, runs in self.scores.items()}
         return Fold(self.name, self.cases.take(rows), scores)
 
