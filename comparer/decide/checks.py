@@ -52,6 +52,8 @@ class Evidence:
     old: float
     lacking: Support | None
     """The class of which there is too little, if there is one."""
+    widening: float = 1.0
+    """How many times wider its range is made, to hold along with the rest of its family."""
     is_unlikely: bool = False
     """Whether its loss is beyond chance, by a test that is sharper than its range."""
 
@@ -156,5 +158,5 @@ def weigh(
             else:
                 is_open = any(part.fold.cases.labelled is not None for part in values.parts)
                 interval = Interval(math.nan if is_open else new - old)
-            found[place] = Evidence(check, interval, new, old, lacking[place])
+            found[place] = Evidence(check, interval, new, old, lacking[place], widening)
     return [found[place] for place in range(len(checks))]

@@ -149,9 +149,9 @@ class Review:
         for groups in self.guard_slices.values():
             for group in groups:
                 checks += watching.slice_checks(self.overall, group, "guards")
-        family, confidence = weigh(checks, self.overall), self.plan.settings.confidence
+        family = weigh(checks, self.overall)
         return {
-            name: with_suspects([g for g in family if g.check.candidate == name], confidence)
+            name: [guard for guard in family if guard.check.candidate == name]
             for name in self.study.candidates
         }
 
@@ -164,6 +164,8 @@ class Review:
             and not plan.decider.needs_negatives
         ):
             deciding = replace(deciding, lacking=deciding.lacking or negatives)
+        confidence = plan.settings.confidence
+        guards = with_suspects(guards, confidence, would_pass=deciding.shown_within_margin)
         unshown_guards = [guard for guard in guards if guard.is_suspect]
         unshown_guards += [guard for guard in self._unshown(guards) if not guard.is_suspect]
         flags_alike = candidate in self.measurement.flags_alike

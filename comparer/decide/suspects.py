@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from scipy import special
 
 from comparer.decide.checks import Evidence
 from comparer.decide.unproven import is_rounding
-from comparer.stats.intervals import NEGLIGIBLE
+from comparer.stats.intervals import NEGLIGIBLE, critical_value
 from comparer.stats.support import FEWEST_UNITS
 
 # Above this chance a check plainly gains, so it cannot raise a false alarm and need not be counted.
@@ -20,20 +20,52 @@ BLURRED = 0.1
 GRAVE = 0.25
 
 
+@dataclass(frozen=True)
+class _Chances:
+    """Of so large a loss, if the check were truly on its margin."""
+
+    by_spread: float
+    by_rows: float
+
+    @property
+    def least(self) -> float:
+        return min(self.by_spread, self.by_rows)
+
+
 def with_suspects(
-    family: Sequence[Evidence], confidence: float, beside: Sequence[Evidence] = ()
+    family: Sequence[Evidence],
+    confidence: float,
+    beside: Sequence[Evidence] = (),
+    would_pass: bool = False,
 ) -> list[Evidence]:
-    """Of one candidate. The checks `beside` them only tell how much the repeats vary."""
+    """Of one candidate, which `would_pass` if its deciding metric is shown within the margin.
+
+    The checks `beside` them only tell how much the repeats vary.
+    """
     luck = _Luck([*family, *beside])
     chances = [_chances(each, luck.apart_from(each)) for each in family]
-    at_risk = {
-        each.check.subset.place
-        for each, own in zip(family, chances, strict=True)
-        if min(own) < PLAIN_GAIN
-    }
-    alone = PLAIN_GAIN * (1 - confidence) / 2
+    at_risk = _places_at_risk(family, chances)
+    overall = [each for each in family if not any(each.check.subset.place)]
+    kinds = len({each.check.counts_amounts for each in family})  # money and cases get half each
+    tail = (1 - confidence) / 2
+
+    def is_unlikely(evidence: Evidence, own: _Chances) -> bool:
+        share = PLAIN_GAIN * tail / kinds / max(at_risk[evidence.check.metric.key], 1)
+        raised = _raised(share, PLAIN_GAIN * tail, evidence)
+        if (own.least if _is_thin(evidence) else own.by_rows) < raised:
+            return True
+        if len(overall) == len(family):  # no groups have widened its range
+            return False
+        by_range = _by_range(evidence, confidence)
+        if not would_pass:  # among level models, more would give too many false alarms
+            return by_range < share
+        if any(evidence.check.subset.place):
+            return by_range < raised
+        # What would be turned away without groups must not be let in with them.
+        return by_range < tail / max(sum(each.judged for each in overall), 1)
+
     return [
-        replace(each, is_unlikely=_is_unlikely(each, *own, alone, len(at_risk)))
+        replace(each, is_unlikely=bool(is_unlikely(each, own)))
         for each, own in zip(family, chances, strict=True)
     ]
 
@@ -45,18 +77,34 @@ def is_money_in_doubt(guard: Evidence) -> bool:
     return guard.check.is_of_all_the_money and falls and _is_blurred(guard)
 
 
-def _is_unlikely(
-    evidence: Evidence, by_spread: float, by_rows: float, alone: float, places: int
-) -> bool:
-    """`alone` is the chance of a false alarm that the places share."""
-    check, tail = evidence.check, alone / max(places, 1)
+def _places_at_risk(family: Sequence[Evidence], chances: Sequence[_Chances]) -> dict[str, int]:
+    """By metric. A place that is not guarded on it counts unless all of its guards plainly gain."""
+    by_place: dict[object, dict[str, float]] = defaultdict(dict)
+    for each, own in zip(family, chances, strict=True):
+        by_place[each.check.subset.place][each.check.metric.key] = own.least
+    return {
+        key: sum(own.get(key, min(own.values())) < PLAIN_GAIN for own in by_place.values())
+        for key in {each.check.metric.key for each in family}
+    }
+
+
+def _raised(share: float, whole: float, evidence: Evidence) -> float:
+    """Its share of the `whole` chance of a false alarm, where more is at stake."""
+    check = evidence.check
     is_grave = check.role == "guards" and evidence.loss_beyond_margin > GRAVE * abs(evidence.old)
-    if check.is_of_all_the_money:
-        # More groups must not blunt the guard on all the money.
-        tail = math.inf if is_grave else alone
-    elif is_grave and not check.counts_amounts:  # a group's money swings that far by chance
-        tail *= 2
-    return bool(by_rows < tail or (by_spread < tail and _is_thin(evidence)))
+    if check.is_of_all_the_money:  # more groups must not blunt it
+        return math.inf if is_grave else whole
+    # A group's money swings that far by chance.
+    return 2 * share if is_grave and not check.counts_amounts else share
+
+
+def _by_range(evidence: Evidence, confidence: float) -> float:
+    """The chance at which its range, if widened for fewer guards, would just show the loss."""
+    loss = evidence.loss_beyond_margin
+    if not (evidence.judged and loss > 0) or is_rounding(loss, evidence.old):
+        return 1.0
+    reach = max(evidence.most_gain - evidence.gain, NEGLIGIBLE)
+    return float(special.ndtr(-critical_value(confidence) * evidence.widening * loss / reach))
 
 
 def _is_thin(evidence: Evidence) -> bool:
@@ -65,17 +113,17 @@ def _is_thin(evidence: Evidence) -> bool:
     return variance is not None and variance.freedom < FEWEST_UNITS - 1
 
 
-def _chances(evidence: Evidence, luck: float) -> tuple[float, float]:
-    """Of so large a loss, if it were truly on the margin: by its variance, and by its rows."""
+def _chances(evidence: Evidence, luck: float) -> _Chances:
     variance, by_rows = evidence.interval.variance, _by_rows(evidence)
     if not (evidence.judged and variance):
-        return 1.0, by_rows
+        return _Chances(1.0, by_rows)
     if is_rounding(loss := evidence.loss_beyond_margin, evidence.old):
-        return 1.0, 1.0
+        could_differ = not is_rounding(math.sqrt(variance.resampled), evidence.old)
+        return _Chances(0.5 if could_differ else 1.0, 1.0)
     spread = max(math.sqrt(variance.steadied(luck)), NEGLIGIBLE)
     # The rows know nothing of the variation between runs, folds or periods.
     in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
-    return special.ndtr(-loss / spread), special.ndtr(in_rows * special.ndtri(by_rows))
+    return _Chances(special.ndtr(-loss / spread), special.ndtr(in_rows * special.ndtri(by_rows)))
 
 
 def _is_blurred(evidence: Evidence) -> bool:

@@ -82,9 +82,7 @@ def _candidate(
         },
         cases_found=models.cases_found(review, name),
         delong=doc.DeLong(*map(estimates.defined, test)) if test else None,
-        guards=[
-            _guard(guard, judgement.is_blocked_by(guard), review) for guard in judgement.guards
-        ],
+        guards=[_guard(guard, judgement, review) for guard in judgement.guards],
         positives_needed=advice.positives if advice else None,
         passes=judgement.passes,
         dissent=verdict.dissent(second_opinion) if second_opinion else None,
@@ -94,7 +92,8 @@ def _candidate(
     )
 
 
-def _guard(guard: Evidence, blocks: bool, review: Review) -> doc.Guard:
+def _guard(guard: Evidence, judgement: Judgement, review: Review) -> doc.Guard:
+    blocks = judgement.is_blocked_by(guard)
     subset, key = guard.check.subset, guard.check.metric.key
     place = subset.task if subset.column is None else f"{subset.column}={subset.value}"
     return doc.Guard(
@@ -107,4 +106,5 @@ def _guard(guard: Evidence, blocks: bool, review: Review) -> doc.Guard:
         blocks=blocks,
         message=verdict.guard_message(guard, blocks, review.study.clustered),
         task=subset.task,
+        in_doubt=any(guard is each for each in judgement.money_in_doubt),
     )

@@ -56,8 +56,10 @@ def baseline_of(estimate: doc.Estimate) -> str:
     return decimal(estimate.baseline) if isinstance(estimate, doc.Area) else ""
 
 
-def guard_word(judged: bool, blocks: bool) -> str:
-    return "blocks" if blocks else "passes" if judged else "not judged"
+def guard_word(judged: bool, blocks: bool, in_doubt: bool = False) -> str:
+    if blocks:
+        return "blocks"
+    return "in doubt" if in_doubt else "passes" if judged else "not judged"
 
 
 def candidates_by_merit(comparison: doc.Comparison) -> list[doc.Candidate]:
@@ -161,7 +163,7 @@ def guards_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table:
             capital(guard.description),
             value_of(guard.difference, signed),
             span(guard.difference, signed),
-            guard_word(guard.judged, guard.blocks),
+            guard_word(guard.judged, guard.blocks, guard.in_doubt),
         ]
         for guard in guards_shown(comparison, candidate)
     ]

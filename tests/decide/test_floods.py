@@ -96,7 +96,8 @@ def test_a_blind_spot_may_be_fixed_at_the_usual_false_alerts_or_at_less_cost(lif
     labels, sound, _ = flooded(25)
     scores = {"old": sound["old"] - 9 * NORTH, "new": sound["new"] + lift * NORTH}
     result = compare(labels, scores, guard=NORTH, threshold=1.2, cost=cost, **GATE)
-    assert blocking(result) == ["guard=true: falsely_flagged"] * blocks
+    in_groups = [name for name in blocking(result) if name.startswith("guard=")]
+    assert in_groups == ["guard=true: falsely_flagged"] * blocks
 
 
 def test_fewer_false_alerts_elsewhere_make_no_flood_here():

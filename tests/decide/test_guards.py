@@ -105,7 +105,8 @@ def test_a_guard_accepts_a_loss_within_the_margin_and_says_so():
     assert strict.outcomes == {"new": "mixed"}
     least_loss = -guards(strict)["region=north: recall"].difference.high
     assert a_loss_in_the_north(margin=0.9 * least_loss).outcomes == {"new": "mixed"}
-    lenient = a_loss_in_the_north(margin=round(1.1 * least_loss, 3))
+    assert a_loss_in_the_north(margin=1.1 * least_loss).outcomes == {"new": "inconclusive"}
+    lenient = a_loss_in_the_north(margin=round(1.5 * least_loss, 3))
     assert lenient.outcomes == {"new": "better"}
     assert "worse by more than the margin of 0." in lenient.report.sections.slices[0].conclusion
 

@@ -81,7 +81,12 @@ def test_the_largest_cases_count_where_the_range_allows_a_loss_of_a_tenth(low, c
     assert is_suspect(evidence(-0.01, low, by_large_cases=1e-6, counts_amounts=True)) == counts
 
 
-@pytest.mark.parametrize(("gain", "is_counted"), [(0.12, True), (0.14, False)])
+def test_a_group_where_the_models_are_alike_is_not_counted():
+    alike = evidence(0.0, variance=Variance(0, 0, 0, 0, freedom=99), group="b")
+    assert is_suspect(evidence(by_swaps=0.02), alike)
+
+
+@pytest.mark.parametrize(("gain", "is_counted"), [(0.0, True), (0.12, True), (0.14, False)])
 def test_a_group_that_plainly_gains_is_not_counted(gain, is_counted):
     assert is_suspect(evidence(by_swaps=0.02), evidence(gain, group="b")) != is_counted
 
@@ -94,6 +99,47 @@ def test_luck_elsewhere_is_corrected_for_shared_training_where_it_is_beyond_chan
     bar = norm.ppf(0.0225) * np.sqrt(1e-4 * (1 / 4 + 3 / 4 * borrowed))
     assert is_suspect(evidence(1.01 * bar, variance=calm), beside=others)
     assert not is_suspect(evidence(0.99 * bar, variance=calm), beside=others)
+
+
+def ranged(chance, gain=-0.1, group="a", metric="recall", **given):
+    """Its range, widened by half for its family, would show its loss at that chance."""
+    reach = 1.5 * norm.ppf(0.975) * gain / norm.ppf(chance)
+    found = evidence(gain, group=group, **given)
+    subset = found.check.subset if group else Subset({})
+    check = replace(found.check, metric=METRICS[metric], subset=subset)
+    return Evidence(check, replace(found.interval, high=gain + reach), 0.8 + gain, 0.8, None, 1.5)
+
+
+LEVEL, GAINS = evidence(0.0, group="level"), evidence(0.3, group="gains")
+
+
+@pytest.mark.parametrize(
+    ("bar", "given", "others", "would_pass"),
+    [
+        (0.0225, {}, [GAINS], False),
+        (0.0225 / 2, {}, [GAINS, LEVEL], True),
+        (0.0225 / 2, {"gain": -0.21}, [LEVEL], False),
+        (0.0225, {"gain": -0.21}, [LEVEL], True),
+        (0.0225 / 2, {}, [ranged(0.99, 0.3, "b", "value_found", counts_amounts=True)], True),
+        (0.0225 / 2, {}, [ranged(0.4, -0.01, "b", "precision")], True),
+        (0.0225, {}, [GAINS, ranged(0.4, -0.01, "gains", "precision")], True),
+        (0.0225 / 2, {"group": None}, [LEVEL], False),
+        (0.025, {"group": None}, [LEVEL], True),
+        (0.0125, {"group": None}, [LEVEL, ranged(0.99, 0.3, None, "roc_auc")], True),
+    ],
+)
+def test_the_bar_for_an_ordinary_range(bar, given, others, would_pass):
+    def is_suspect_at(chance):
+        family = [ranged(chance, **given), *others]
+        return with_suspects(family, 0.95, would_pass=would_pass)[0].is_suspect
+
+    assert is_suspect_at(0.99 * bar)
+    assert not is_suspect_at(1.01 * bar)
+
+
+def test_without_groups_a_range_is_read_as_it_stands():
+    family = [ranged(0.015, group=None), ranged(0.99, 0.3, None, "roc_auc")]
+    assert not with_suspects(family, 0.95, would_pass=True)[0].is_suspect
 
 
 LABELS, SCORES = simulate(2000, 0.2, old=2, new=1.2)

@@ -1,10 +1,8 @@
 """Guards and `not-worse`, where clusters or repeats are too few for a range to show a loss."""
 
-from functools import partial
-
 import numpy as np
 
-from tests.simulation.cells import Cell, Part, Target, paragraphs, table
+from tests.simulation.gates import gate_part
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
 from tests.support import as_runs
@@ -44,7 +42,7 @@ HELD_OUT = {
 }
 
 
-def observe(kind, rng, by=None, count=1, valued=False, **point):
+def passes(kind, rng, by=None, count=1, valued=False, **point):
     labels, scores = pair(rng, ROWS, 0.12, 1.8, 1.8 if kind == "tie" else 2.3)
     group, unit = rng.integers(GROUPS, size=ROWS), rng.integers(count, size=ROWS)
     options = point or {"budget": "12%"}
@@ -66,30 +64,9 @@ def observe(kind, rng, by=None, count=1, valued=False, **point):
         options[by] = unit * GROUPS + group if by == "cluster" else unit
     if by == "fold":
         options["id"] = "none"
-    passed = result(rng, labels, scores, guard=group, require="not-worse", **options).passed
-    return {"wrong": passed == (kind == "loss")}
+    return result(rng, labels, scores, guard=group, require="not-worse", **options).passed
 
 
-CELLS = [
-    Cell(
-        f"{name}: {kind}",
-        partial(observe, kind, **design),
-        trials,
-        [Target("wrong", most=most)],
-        name in HELD_OUT,
-    )
-    for name, design in (DESIGNS | HELD_OUT).items()
-    for kind, (trials, most) in KINDS.items()
-]
-
-
-def write(measured):
-    rows = []
-    for name in DESIGNS | HELD_OUT:
-        own = [measured[f"{name}: {kind}"] for kind in KINDS]
-        rows.append([own[0].cell.label.replace(": tie", ""), *(m.with_error("wrong") for m in own)])
-    header = ["Design", "Ties failed", "Wins failed", "Partial wins failed", "Losses passed"]
-    return paragraphs(ABOUT, table(header, rows))
-
-
-PART = Part("Guards on few clusters, folds, runs or periods", 65, CELLS, write)
+PART = gate_part(
+    "Guards on few clusters, folds, runs or periods", 65, ABOUT, passes, KINDS, DESIGNS, HELD_OUT
+)

@@ -204,6 +204,8 @@ class Guard:
     message: str = ""
     task: str | None = None
     """The task that it watches, if it watches one."""
+    in_doubt: bool = False
+    """Its money falls, and may fall far. That withholds a win, and does not fail `not-worse`."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,39 @@
+"""Many guarded groups must hide neither one group's loss nor a loss on all the rows."""
+
+import numpy as np
+
+from comparer import compare
+from tests.decide.test_unproven import blocking
+from tests.support import guards, page_one, simulate
+
+ROWS = 8000
+LABELS, SCORES = simulate(ROWS, 0.1, old=1.8, new=2.4)
+GROUP = np.cumsum(LABELS) % 20
+OPTIONS = {"require": "better", "resamples": 500}
+
+
+def losing(cases):
+    """In one group, the candidate is the reference without so many of its best cases."""
+    own = np.flatnonzero((LABELS == 1) & (GROUP == 0))
+    new = SCORES["new"].copy()
+    new[own] = np.where(SCORES["old"][own] > np.quantile(SCORES["old"], 0.9), 9, 0)
+    new[own[np.argsort(-SCORES["old"][own])[:cases]]] = 0
+    return SCORES | {"new": new}
+
+
+def test_one_of_twenty_loses_a_third_of_its_finds_while_the_rest_gain():
+    result = compare(LABELS, losing(8), guard=GROUP, budget="10%", **OPTIONS)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert "guard=0: recall" in blocking(result)
+    assert "It is not shown to be safe" in page_one(result)
+    assert compare(LABELS, losing(2), guard=GROUP, budget="10%", **OPTIONS).passed
+
+
+def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():
+    """The candidate is better at the top of the list, and worse further down."""
+    old = SCORES["old"]
+    scores = {"old": old, "new": old + LABELS * np.where(old > 1, 0.7, -0.53)}
+    assert blocking(compare(LABELS, scores, **OPTIONS)) == ["roc_auc"]
+    result = compare(LABELS, scores, guard=GROUP, **OPTIONS)
+    assert guards(result)["roc_auc"].difference.high > 0
+    assert (blocking(result), result.passed) == (["roc_auc"], False)

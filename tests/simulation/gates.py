@@ -1,0 +1,41 @@
+"""A part that tries a gate on each of several designs, with each kind of candidate."""
+
+from functools import partial
+
+from tests.simulation.cells import Cell, Part, Target, paragraphs, table
+
+HEADINGS = {
+    "tie": "Ties failed",
+    "win": "Wins failed",
+    "partial win": "Partial wins failed",
+    "loss": "Losses passed",
+}
+
+
+def _observe(passes, kind, design, rng):
+    return {"wrong": passes(kind, rng, **design) == (kind == "loss")}
+
+
+def gate_part(title, place, about, passes, kinds, designs, held_out):
+    """`kinds` has each one's trials, and the share of them that may be wrong."""
+    cells = [
+        Cell(
+            f"{name}: {kind}",
+            partial(_observe, passes, kind, design),
+            trials,
+            [Target("wrong", most=most)],
+            name in held_out,
+        )
+        for name, design in (designs | held_out).items()
+        for kind, (trials, most) in kinds.items()
+    ]
+
+    def write(measured):
+        rows = []
+        for name in designs | held_out:
+            own = [measured[f"{name}: {kind}"] for kind in kinds]
+            label = own[0].cell.label.replace(": tie", "")
+            rows.append([label, *(each.with_error("wrong") for each in own)])
+        return paragraphs(about, table(["Design", *map(HEADINGS.get, kinds)], rows))
+
+    return Part(title, place, cells, write)

@@ -1,0 +1,39 @@
+"""Guards, where so many groups share the chance of a false alarm that a loss can hide."""
+
+from tests.simulation.gates import gate_part
+from tests.simulation.judging import result
+from tests.simulation.normal_scores import pair
+
+OLD, NEW, SUNK = 1.8, 2.3, 0.85
+ABOUT = f"""
+A tenth of the rows are positive, and the gate is `--require not-worse`. The reference lifts the
+positives by {OLD}, and the candidate by {NEW}. In a loss it lifts one group's by only {SUNK}, so
+that recall there falls from about 0.55 to 0.2. A partial win is level in a third of the groups, and
+is judged at an FPR of 5%, where their cut stays put.
+
+The targets are to fail at most 7% of ties and of partial wins, and to pass at most 10% of losses.
+"""
+KINDS = {"tie": (400, 0.07), "partial win": (300, 0.07), "loss": (300, 0.1)}
+DESIGNS = {
+    "20 groups of 40 cases, `--budget 10%`": {"groups": 20, "cases": 40, "budget": "10%"},
+    "8 groups of 40 cases, no operating point": {"groups": 8, "cases": 40},
+}
+HELD_OUT = {
+    "12 groups of 50 cases, `--at-fpr 0.04`": {"groups": 12, "cases": 50, "at_fpr": 0.04},
+    "30 groups of 45 cases, `--budget 12%`": {"groups": 30, "cases": 45, "budget": "12%"},
+}
+
+
+def passes(kind, rng, groups, cases, **point):
+    rows = 10 * groups * cases
+    labels, scores = pair(rng, rows, 0.1, OLD, OLD if kind == "tie" else NEW)
+    group = rng.integers(groups, size=rows)
+    if kind == "partial win":
+        scores["new"] -= (NEW - OLD) * (labels & (group < groups / 3))
+        point = {"at_fpr": 0.05}
+    if kind == "loss":
+        scores["new"] -= (NEW - SUNK) * (labels & (group == 0))
+    return result(rng, labels, scores, guard=group, require="not-worse", **point).passed
+
+
+PART = gate_part("Guards on many groups", 63, ABOUT, passes, KINDS, DESIGNS, HELD_OUT)
