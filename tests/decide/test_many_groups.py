@@ -21,11 +21,13 @@ def losing(cases):
     return SCORES | {"new": new}
 
 
-def test_one_of_twenty_loses_a_third_of_its_finds_while_the_rest_gain():
+def test_one_of_twenty_loses_a_third_of_its_finds_while_the_rest_gain(tmp_path):
     result = compare(LABELS, losing(8), guard=GROUP, budget="10%", **OPTIONS)
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
     assert "guard=0: recall" in blocking(result)
     assert "It is not shown to be safe" in page_one(result)
+    result.save(page := tmp_path / "a.html")
+    assert "A likely loss blocks" in page.read_text()
     assert compare(LABELS, losing(2), guard=GROUP, budget="10%", **OPTIONS).passed
 
 

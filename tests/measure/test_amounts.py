@@ -139,12 +139,15 @@ def with_two_large_cases_lost(size, false_alert=0.1, **options):
     return compare(labels, scores, budget=300, cost=(false_alert, costs), resamples=200, **options)
 
 
-def test_a_win_in_cases_is_withheld_while_the_money_falls_and_may_fall_far():
+def test_a_win_in_cases_is_withheld_while_the_money_falls_and_may_fall_far(tmp_path):
     result = with_two_large_cases_lost(35, require="better")
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
     assert "is safe to use" in result.report.headline
     for text in (candidate(result).explanation, result.verdict.gate.message):
         assert "cost averted in the top 300 falls from" in text
+    result.save(markdown := tmp_path / "a.md", page := tmp_path / "a.html")
+    assert re.search(r"cost averted.*\| in doubt", markdown.read_text())
+    assert ">in doubt<" in page.read_text()
     assert with_two_large_cases_lost(35, require="not-worse").passed
     assert with_two_large_cases_lost(35, margin=0.1).outcomes == {"new": "better"}
     assert with_two_large_cases_lost(35, false_alert=1).outcomes == {"new": "better"}
