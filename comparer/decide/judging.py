@@ -166,6 +166,7 @@ class Review:
             deciding = replace(deciding, lacking=deciding.lacking or negatives)
         confidence = plan.settings.confidence
         guards = with_suspects(guards, confidence, would_pass=deciding.shown_within_margin)
+        guards = watching.without_moot_suspects(guards, plan)
         unshown_guards = [guard for guard in guards if guard.is_suspect]
         unshown_guards += [guard for guard in self._unshown(guards) if not guard.is_suspect]
         flags_alike = candidate in self.measurement.flags_alike

@@ -43,7 +43,10 @@ def with_suspects(
     The checks `beside` them only tell how much the repeats vary.
     """
     luck = _Luck([*family, *beside])
-    chances = [_chances(each, luck.apart_from(each)) for each in family]
+    chances = [
+        _chances(each, luck.apart_from(each), luck.others_than(each) if would_pass else 0)
+        for each in family
+    ]
     at_risk = _places_at_risk(family, chances)
     overall = [each for each in family if not any(each.check.subset.place)]
     kinds = len({each.check.counts_amounts for each in family})  # money and cases get half each
@@ -52,15 +55,16 @@ def with_suspects(
     def is_unlikely(evidence: Evidence, own: _Chances) -> bool:
         share = PLAIN_GAIN * tail / kinds / max(at_risk[evidence.check.metric.key], 1)
         raised = _raised(share, PLAIN_GAIN * tail, evidence)
-        if (own.least if _is_thin(evidence) else own.by_rows) < raised:
+        variance = evidence.interval.variance
+        trusts_spread = is_thin(evidence) or (would_pass and variance and variance.repeats)
+        if (own.least if trusts_spread else own.by_rows) < raised:
             return True
         if len(overall) == len(family):  # no groups have widened its range
             return False
         by_range = _by_range(evidence, confidence)
-        if not would_pass:  # among level models, more would give too many false alarms
-            return by_range < share
         if any(evidence.check.subset.place):
-            return by_range < raised
+            # Among level models, the raised bar would give too many false alarms.
+            return by_range < (raised if would_pass else share)
         # What would be turned away without groups must not be let in with them.
         return by_range < tail / max(sum(each.judged for each in overall), 1)
 
@@ -107,20 +111,20 @@ def _by_range(evidence: Evidence, confidence: float) -> float:
     return float(special.ndtr(-critical_value(confidence) * evidence.widening * loss / reach))
 
 
-def _is_thin(evidence: Evidence) -> bool:
+def is_thin(evidence: Evidence) -> bool:
     """Few degrees of freedom can stretch a range beyond even a ruinous loss."""
     variance = evidence.interval.variance
     return variance is not None and variance.freedom < FEWEST_UNITS - 1
 
 
-def _chances(evidence: Evidence, luck: float) -> _Chances:
+def _chances(evidence: Evidence, luck: float, lenders: int) -> _Chances:
     variance, by_rows = evidence.interval.variance, _by_rows(evidence)
     if not (evidence.judged and variance):
         return _Chances(1.0, by_rows)
     if is_rounding(loss := evidence.loss_beyond_margin, evidence.old):
         could_differ = not is_rounding(math.sqrt(variance.resampled), evidence.old)
         return _Chances(0.5 if could_differ else 1.0, 1.0)
-    spread = max(math.sqrt(variance.steadied(luck)), NEGLIGIBLE)
+    spread = max(math.sqrt(variance.steadied(luck, lenders)), NEGLIGIBLE)
     # The rows know nothing of the variation between runs, folds or periods.
     in_rows = min(1.0, max(math.sqrt(variance.resampled), NEGLIGIBLE) / spread)
     return _Chances(special.ndtr(-loss / spread), special.ndtr(in_rows * special.ndtri(by_rows)))
@@ -149,10 +153,13 @@ class _Luck:
                 self._sums[each.check.metric.key] += variance.beyond_rows
                 self._counts[each.check.metric.key] += 1
 
+    def others_than(self, evidence: Evidence) -> int:
+        return max(0, self._counts[evidence.check.metric.key] - 1)
+
     def apart_from(self, evidence: Evidence) -> float:
         """How many times the rows' variance the metric's other checks see between repeats."""
         key, variance = evidence.check.metric.key, evidence.interval.variance
-        if not (variance and (others := self._counts[key] - 1)):
+        if not (variance and (others := self.others_than(evidence))):
             return 1.0
         luck = max(1.0, (self._sums[key] - variance.beyond_rows) / others)
         # What is beyond its own standard error is training's luck, which folds partly share.

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from comparer.decide.breakdowns import Group
-from comparer.decide.checks import Check, Role, make_check
+from comparer.decide.checks import Check, Evidence, Role, make_check
 from comparer.decide.floods import flood_checks
 from comparer.decide.unproven import MOST_KEPT, with_rows_asked
 from comparer.measure.metrics import METRICS, PRECISION, Metric
@@ -81,6 +81,23 @@ def _watched_ranks(values: Values, found_in_use: float, is_guard: bool) -> dict[
     if may_sink_unseen and not plan.is_thin_below_cuts:  # where a rank could not be told either
         watched[STANDING] = _against_all_negatives(own)
     return watched
+
+
+def without_moot_suspects(guards: list[Evidence], plan: Plan) -> list[Evidence]:
+    """Ranks only stand in for what the cut finds. Where more is shown to be found, that counts."""
+    if plan.decider.source == "curve":
+        return guards
+    finds_more = {
+        each.check.subset.place
+        for each in guards
+        if each.check.metric is plan.guarded_recall and each.judged and each.least_gain > 0
+    }
+    return [
+        replace(each, is_unlikely=False)
+        if each.check.metric in (RANKING, STANDING) and each.check.subset.place in finds_more
+        else each
+        for each in guards
+    ]
 
 
 def _ranks_half_as_well(values: Values, candidate: str) -> bool:

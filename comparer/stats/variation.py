@@ -69,9 +69,13 @@ class Variance:
         """How many times what the rows alone explain is seen."""
         return self.total / self.correction / self.resampled if self.resampled else 1.0
 
-    def steadied(self, beyond_rows: float) -> float:
-        """With any degrees of freedom that it lacks made up by so many times the rows' variance."""
-        own = min(1.0, self.freedom / STEADY_FREEDOM)
+    def steadied(self, beyond_rows: float, lenders: int = 0) -> float:
+        """With any degrees of freedom that it lacks made up by so many times the rows' variance.
+
+        Each of the `lenders`, on which that ratio was seen, adds one more.
+        """
+        borrowed = max(STEADY_FREEDOM - self.freedom, min(lenders, MOST_BORROWED_FREEDOM))
+        own = self.freedom / (self.freedom + borrowed)
         # Runs that happen to agree can leave the total below what the rows alone show.
         return own * max(self.total, self.resampled) + (1 - own) * beyond_rows * self.resampled
 

@@ -7,7 +7,7 @@ from comparer.decide.advice import Advice
 from comparer.decide.checks import Evidence
 from comparer.decide.judging import Judgement, Review
 from comparer.decide.second_opinions import Cause, Dissent
-from comparer.decide.suspects import is_money_in_doubt
+from comparer.decide.suspects import is_money_in_doubt, is_thin
 from comparer.document import types as doc
 from comparer.measure.plan import Plan
 from comparer.phrasing import counted, decimal, exact, listed, p_value, percent, quoted, signed
@@ -256,11 +256,14 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
 
 
 def _falls(evidence: Evidence) -> str:
-    return (
-        f"{'falls' if evidence.check.metric.direction > 0 else 'rises'} from "
-        f"{decimal(evidence.old)} to {decimal(evidence.new)}, though on too little independent "
-        "data to be sure that it would again"
+    change = "falls" if evidence.check.metric.direction > 0 else "rises"
+    is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
+    sureness = (
+        "though on too little independent data to be sure that it would again"
+        if is_blurred
+        else "which is unlikely to be chance"
     )
+    return f"{change} from {decimal(evidence.old)} to {decimal(evidence.new)}, {sureness}"
 
 
 def guard_message(guard: Evidence, blocks: bool, is_clustered: bool) -> str:

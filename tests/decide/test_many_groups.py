@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from comparer import compare
+from comparer import compare, compare_files
 from tests.decide.test_unproven import blocking
-from tests.support import guards, page_one, simulate
+from tests.support import SAMPLES, guards, page_one, simulate
 
 ROWS = 8000
 LABELS, SCORES = simulate(ROWS, 0.1, old=1.8, new=2.4)
@@ -25,7 +25,7 @@ def test_one_of_twenty_loses_a_third_of_its_finds_while_the_rest_gain(tmp_path):
     result = compare(LABELS, losing(8), guard=GROUP, budget="10%", **OPTIONS)
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
     assert "guard=0: recall" in blocking(result)
-    assert "It is not shown to be safe" in page_one(result)
+    assert "which is unlikely to be chance" in page_one(result)
     result.save(page := tmp_path / "a.html")
     assert "A likely loss blocks" in page.read_text()
     assert compare(LABELS, losing(2), guard=GROUP, budget="10%", **OPTIONS).passed
@@ -39,3 +39,21 @@ def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():
     result = compare(LABELS, scores, guard=GROUP, **OPTIONS)
     assert guards(result)["roc_auc"].difference.high > 0
     assert (blocking(result), result.passed) == (["roc_auc"], False)
+
+
+def test_groups_do_not_let_a_shifted_scale_pass_not_worse():
+    labels, scores = simulate(ROWS, 0.1, old=1.8, new=1.8)
+    options = {"threshold": 1.5, "require": "not-worse", "resamples": 500}
+    for shift in np.arange(0, 0.2, 0.02):
+        shifted = scores | {"new": scores["new"] - shift}
+        alone = compare(labels, shifted, **options)
+        assert alone.passed or not compare(labels, shifted, guard=GROUP, **options).passed
+    assert not alone.passed
+
+
+def test_a_ranking_that_may_fall_is_no_suspect_where_far_more_cases_are_found():
+    files = [SAMPLES / "alert_triage" / name for name in ("prod.csv", "candidate.csv")]
+    result = compare_files(files, budget=250, cluster="customer", guard="shift")
+    assert guards(result)["shift=night: recall"].difference.low > 0
+    assert guards(result)["shift=night: roc_auc"].difference.standard.high < 0
+    assert result.outcomes == {"candidate": "better"}

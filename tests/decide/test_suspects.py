@@ -123,7 +123,7 @@ LEVEL, GAINS = evidence(0.0, group="level"), evidence(0.3, group="gains")
         (0.0225 / 2, {}, [ranged(0.99, 0.3, "b", "value_found", counts_amounts=True)], True),
         (0.0225 / 2, {}, [ranged(0.4, -0.01, "b", "precision")], True),
         (0.0225, {}, [GAINS, ranged(0.4, -0.01, "gains", "precision")], True),
-        (0.0225 / 2, {"group": None}, [LEVEL], False),
+        (0.025, {"group": None}, [LEVEL], False),
         (0.025, {"group": None}, [LEVEL], True),
         (0.0125, {"group": None}, [LEVEL, ranged(0.99, 0.3, None, "roc_auc")], True),
     ],
@@ -135,6 +135,21 @@ def test_the_bar_for_an_ordinary_range(bar, given, others, would_pass):
 
     assert is_suspect_at(0.99 * bar)
     assert not is_suspect_at(1.01 * bar)
+
+
+@pytest.mark.parametrize(("others", "own"), [(3, 9 / 12), (30, 9 / 29)])
+def test_before_a_pass_the_other_groups_say_how_much_ten_folds_vary(others, own):
+    calm = Variance(1e-4, 0, 2e-4, 0, freedom=9, correction=2)
+    gains = [evidence(0.2, variance=calm, group=str(at)) for at in range(others)]
+    bar = norm.ppf(0.0225) * np.sqrt(1e-4 * (4 * own + 1 - own))
+
+    def is_suspect_at(gain, would_pass=True):
+        family = [evidence(gain, variance=replace(calm, repeats=4e-4)), *gains]
+        return with_suspects(family, 0.95, would_pass=would_pass)[0].is_suspect
+
+    assert is_suspect_at(1.01 * bar)
+    assert not is_suspect_at(0.99 * bar)
+    assert not is_suspect_at(2 * bar, would_pass=False)
 
 
 def test_without_groups_a_range_is_read_as_it_stands():
