@@ -164,9 +164,7 @@ class Review:
             and not plan.decider.needs_negatives
         ):
             deciding = replace(deciding, lacking=deciding.lacking or negatives)
-        confidence = plan.settings.confidence
-        guards = with_suspects(guards, confidence, would_pass=deciding.shown_within_margin)
-        guards = watching.without_moot_suspects(guards, plan)
+        guards = self._with_suspects(guards, would_pass=deciding.shown_within_margin)
         unshown_guards = [guard for guard in guards if guard.is_suspect]
         unshown_guards += [guard for guard in self._unshown(guards) if not guard.is_suspect]
         flags_alike = candidate in self.measurement.flags_alike
@@ -214,6 +212,19 @@ class Review:
             other_outcomes - {rules.outcome(facts)},
             advise(deciding, overall, self.widening) if is_open else None,
         )
+
+    def _with_suspects(self, guards: list[Evidence], would_pass: bool) -> list[Evidence]:
+        confidence = self.plan.settings.confidence
+        found = with_suspects(guards, confidence, would_pass=would_pass)
+        overall = [each.check for each in guards if not any(each.check.subset.place)]
+        if len(overall) < len(guards):
+            # What would be turned away without groups must not be let in with them.
+            alone = with_suspects(weigh(overall, self.overall), confidence, would_pass=would_pass)
+            failing = [each.check for each in alone if each.shown_worse or each.is_unlikely]
+            found = [
+                replace(each, is_unlikely=True) if each.check in failing else each for each in found
+            ]
+        return watching.without_moot_suspects(found, self.plan)
 
     def _money_in_doubt(self, candidate: str, guards: list[Evidence]) -> list[Evidence]:
         # Elsewhere a win is fewer alerts, and level money falls by chance half of the time.

@@ -48,25 +48,19 @@ def with_suspects(
         for each in family
     ]
     at_risk = _places_at_risk(family, chances)
-    overall = [each for each in family if not any(each.check.subset.place)]
     kinds = len({each.check.counts_amounts for each in family})  # money and cases get half each
-    tail = (1 - confidence) / 2
+    whole = PLAIN_GAIN * (1 - confidence) / 2
 
     def is_unlikely(evidence: Evidence, own: _Chances) -> bool:
-        share = PLAIN_GAIN * tail / kinds / max(at_risk[evidence.check.metric.key], 1)
-        raised = _raised(share, PLAIN_GAIN * tail, evidence)
+        share = whole / kinds / max(at_risk[evidence.check.metric.key], 1)
+        raised = _raised(share, whole, evidence)
         variance = evidence.interval.variance
         trusts_spread = is_thin(evidence) or (would_pass and variance and variance.repeats)
         if (own.least if trusts_spread else own.by_rows) < raised:
             return True
-        if len(overall) == len(family):  # no groups have widened its range
-            return False
-        by_range = _by_range(evidence, confidence)
-        if any(evidence.check.subset.place):
-            # Among level models, the raised bar would give too many false alarms.
-            return by_range < (raised if would_pass else share)
-        # What would be turned away without groups must not be let in with them.
-        return by_range < tail / max(sum(each.judged for each in overall), 1)
+        # Among level models, every range at the raised bar would give too many false alarms.
+        bar = raised if would_pass else share
+        return any(evidence.check.subset.place) and _by_range(evidence, confidence) < bar
 
     return [
         replace(each, is_unlikely=bool(is_unlikely(each, own)))

@@ -1,6 +1,7 @@
 """Many guarded groups must hide neither one group's loss nor a loss on all the rows."""
 
 import numpy as np
+import pytest
 
 from comparer import compare, compare_files
 from tests.decide.test_unproven import blocking
@@ -41,10 +42,11 @@ def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():
     assert (blocking(result), result.passed) == (["roc_auc"], False)
 
 
-def test_groups_do_not_let_a_shifted_scale_pass_not_worse():
+@pytest.mark.parametrize("design", [{}, {"fold": np.arange(ROWS) % 5, "id": "none"}])
+def test_groups_do_not_let_a_shifted_scale_pass_not_worse(design):
     labels, scores = simulate(ROWS, 0.1, old=1.8, new=1.8)
-    options = {"threshold": 1.5, "require": "not-worse", "resamples": 500}
-    for shift in np.arange(0, 0.2, 0.02):
+    options = {"threshold": 1.5, "require": "not-worse", "resamples": 500, **design}
+    for shift in np.arange(0, 0.3, 0.03):
         shifted = scores | {"new": scores["new"] - shift}
         alone = compare(labels, shifted, **options)
         assert alone.passed or not compare(labels, shifted, guard=GROUP, **options).passed

@@ -123,9 +123,6 @@ LEVEL, GAINS = evidence(0.0, group="level"), evidence(0.3, group="gains")
         (0.0225 / 2, {}, [ranged(0.99, 0.3, "b", "value_found", counts_amounts=True)], True),
         (0.0225 / 2, {}, [ranged(0.4, -0.01, "b", "precision")], True),
         (0.0225, {}, [GAINS, ranged(0.4, -0.01, "gains", "precision")], True),
-        (0.025, {"group": None}, [LEVEL], False),
-        (0.025, {"group": None}, [LEVEL], True),
-        (0.0125, {"group": None}, [LEVEL, ranged(0.99, 0.3, None, "roc_auc")], True),
     ],
 )
 def test_the_bar_for_an_ordinary_range(bar, given, others, would_pass):
