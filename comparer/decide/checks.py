@@ -41,7 +41,7 @@ class Check:
 
     @property
     def is_of_all_the_money(self) -> bool:
-        return self.counts_amounts and not any(self.subset.place)
+        return self.counts_amounts and not self.subset.is_group
 
 
 @dataclass(frozen=True)

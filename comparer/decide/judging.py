@@ -216,7 +216,7 @@ class Review:
     def _with_suspects(self, guards: list[Evidence], would_pass: bool) -> list[Evidence]:
         confidence = self.plan.settings.confidence
         found = with_suspects(guards, confidence, would_pass=would_pass)
-        overall = [each.check for each in guards if not any(each.check.subset.place)]
+        overall = [each.check for each in guards if not each.check.subset.is_group]
         if len(overall) < len(guards):
             # What would be turned away without groups must not be let in with them.
             alone = with_suspects(weigh(overall, self.overall), confidence, would_pass=would_pass)

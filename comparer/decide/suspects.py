@@ -48,7 +48,7 @@ def with_suspects(
         for each in family
     ]
     at_risk = _places_at_risk(family, chances)
-    kinds = len({each.check.counts_amounts for each in family})  # money and cases get half each
+    kinds = len({_kind(each, would_pass) for each in family})
     whole = PLAIN_GAIN * (1 - confidence) / 2
 
     def is_unlikely(evidence: Evidence, own: _Chances) -> bool:
@@ -60,7 +60,7 @@ def with_suspects(
             return True
         # Among level models, every range at the raised bar would give too many false alarms.
         bar = raised if would_pass else share
-        return any(evidence.check.subset.place) and _by_range(evidence, confidence) < bar
+        return evidence.check.subset.is_group and _by_range(evidence, confidence) < bar
 
     return [
         replace(each, is_unlikely=bool(is_unlikely(each, own)))
@@ -84,6 +84,14 @@ def _places_at_risk(family: Sequence[Evidence], chances: Sequence[_Chances]) -> 
         key: sum(own.get(key, min(own.values())) < PLAIN_GAIN for own in by_place.values())
         for key in {each.check.metric.key for each in family}
     }
+
+
+def _kind(evidence: Evidence, would_pass: bool) -> str:
+    """Each kind gets an equal part of the chance of a false alarm."""
+    if evidence.check.counts_amounts:
+        return "money"
+    # Guards on all the rows are judged apart as well, which adds false alarms among level models.
+    return "cases" if would_pass or evidence.check.subset.is_group else "overall"
 
 
 def _raised(share: float, whole: float, evidence: Evidence) -> float:

@@ -34,6 +34,11 @@ class Subset:
         """The same for a slice and for its cases among all negatives."""
         return self.task, self.column, self.value
 
+    @property
+    def is_group(self) -> bool:
+        """A slice or a task, and not all the rows."""
+        return any(self.place)
+
 
 def everything(measurement: Measurement) -> Subset:
     study = measurement.study

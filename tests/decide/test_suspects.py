@@ -118,6 +118,8 @@ LEVEL, GAINS = evidence(0.0, group="level"), evidence(0.3, group="gains")
     [
         (0.0225, {}, [GAINS], False),
         (0.0225 / 2, {}, [GAINS, LEVEL], True),
+        (0.0225 / 2, {}, [ranged(0.99, 0.3, None)], False),
+        (0.0225, {}, [ranged(0.99, 0.3, None)], True),
         (0.0225 / 2, {"gain": -0.21}, [LEVEL], False),
         (0.0225, {"gain": -0.21}, [LEVEL], True),
         (0.0225 / 2, {}, [ranged(0.99, 0.3, "b", "value_found", counts_amounts=True)], True),
