@@ -1,18 +1,11 @@
 """Measures the verdict's error rates, and rewrites docs/error-rates.md. Exits with 1 on a miss."""
 
 import argparse
-import math
-import os
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 
-from threadpoolctl import threadpool_limits
-
 from tests.simulation import page
-from tests.simulation.cells import Measured
-
-TRIALS_A_JOB = 50
+from tests.simulation.jobs import measure, use_one_thread
 
 
 def read_arguments(words, parts):
@@ -26,28 +19,6 @@ def read_arguments(words, parts):
     if unknown := set(arguments.parts) - parts.keys():
         parser.error(f"no part is called {unknown.pop()}; there are {', '.join(parts)}")
     return arguments
-
-
-def use_one_thread():
-    os.environ["COMPARER_THREADS"] = "1"
-    threadpool_limits(1)
-
-
-def run_job(cell, numbers):
-    start = time.process_time()
-    return cell.run(numbers), time.process_time() - start
-
-
-def measure(pool, cells, share):
-    """Yields each cell, measured, and the seconds of CPU that it took."""
-    submitted = []
-    for cell in cells:
-        numbers = range(math.ceil(share * cell.trials))
-        batches = [numbers[at : at + TRIALS_A_JOB] for at in numbers[::TRIALS_A_JOB]]
-        submitted.append((cell, [pool.submit(run_job, cell, batch) for batch in batches]))
-    for cell, jobs in submitted:
-        batches, seconds = zip(*(job.result() for job in jobs), strict=True)
-        yield Measured(cell, [trial for batch in batches for trial in batch]), sum(seconds)
 
 
 def main(words=None):

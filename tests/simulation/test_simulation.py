@@ -1,5 +1,7 @@
 """The simulation's own machinery, and a quick slice of it whose bounds allow for so few trials."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,7 +11,7 @@ from tests.simulation import __main__ as command
 from tests.simulation import page, rare, situations
 from tests.simulation.cells import Cell, Measured, Part, Target
 from tests.simulation.normal_scores import draw, truth
-from tests.support import result_of
+from tests.support import ROOT, result_of
 
 PARTS = page.find_parts()
 
@@ -41,6 +43,15 @@ def test_a_miss_fails_the_run_and_only_the_named_section_is_rewritten(monkeypatc
     assert page.PAGE.read_text() == written
     assert command.main([]) == 1
     assert "certain: wrong is 100.0 ± 0.0%, not at most 50" in page.PAGE.read_text()
+
+
+def test_the_command_runs_its_trials_in_other_processes():
+    words = ["situations", "--match", "is abandoned", "--share", "0.01", "--processes", "1"]
+    run = subprocess.run(
+        [sys.executable, "-m", "tests.simulation", *words], cwd=ROOT, capture_output=True, text=True
+    )
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.endswith("wrong 0.0\n")
 
 
 @pytest.mark.parametrize("part", PARTS.values(), ids=PARTS)
