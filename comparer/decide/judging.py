@@ -218,8 +218,9 @@ class Review:
         found = with_suspects(guards, confidence, would_pass=would_pass)
         overall = [each.check for each in guards if not each.check.subset.is_group]
         if len(overall) < len(guards):
-            # What would be turned away without groups must not be let in with them.
-            alone = with_suspects(weigh(overall, self.overall), confidence, would_pass=would_pass)
+            # Groups must let in neither a proven loss, nor a win that is withheld without them.
+            alone = weigh(overall, self.overall)
+            alone = with_suspects(alone, confidence, would_pass=True) if would_pass else alone
             failing = [each.check for each in alone if each.shown_worse or each.is_unlikely]
             found = [
                 replace(each, is_unlikely=True) if each.check in failing else each for each in found

@@ -49,8 +49,9 @@ def test_groups_do_not_let_a_shifted_scale_pass_not_worse(design):
     for shift in np.arange(0, 0.3, 0.03):
         shifted = scores | {"new": scores["new"] - shift}
         alone = compare(labels, shifted, **options)
-        assert alone.passed or not compare(labels, shifted, guard=GROUP, **options).passed
-    assert not alone.passed
+        if alone.outcomes == {"new": "mixed"}:
+            assert not compare(labels, shifted, guard=GROUP, **options).passed
+    assert alone.outcomes == {"new": "mixed"}
 
 
 def test_a_ranking_that_may_fall_is_no_suspect_where_far_more_cases_are_found():
