@@ -1,6 +1,9 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+gc.set_threshold(200_000)  # collecting more often takes a tenth of the tests' time
 pytest.register_assert_rewrite("tests.wording.claims")
 
 settings.register_profile(
