@@ -12,10 +12,10 @@ demo: .venv/product
 test: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers auto
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m compileall -q comparer
-	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 test-spark: .venv/spark
 	$(BIN)/pytest --quiet -m spark tests/inputs/database
