@@ -36,18 +36,25 @@ def files_with(outcome):
 
 @pytest.mark.parametrize("rule", PASSED)
 @pytest.mark.parametrize("outcome", [*sorted(PASSED["not-worse"]), "mixed", "worse"])
-def test_each_gate_against_each_outcome(rule, outcome):
+def test_each_gate_against_each_outcome(rule, outcome, capsys):
     outputs = ["-o", "out.json", "-o", "out.md", "-o", "out.xml"]
-    done = command(*files_with(outcome), "--require", rule, *outputs)
-    passes, last_line = outcome in PASSED[rule], done.stdout.splitlines()[-1]
+    status = cli.main([*files_with(outcome), "--require", rule, *outputs])
+    printed = capsys.readouterr()
+    passes, last_line = outcome in PASSED[rule], printed.out.splitlines()[-1]
     assert json.loads(Path("out.json").read_text())["comparisons"][0]["outcome"] == outcome
-    assert (done.returncode, done.stderr) == (0 if passes else 3, "")
+    assert (status, printed.err) == (0 if passes else 3, "")
     assert last_line.startswith("Gate passed" if passes else "Gate failed: `new` is")
     assert f"--require {rule}" in last_line
     assert passes or any(map(str.isdecimal, last_line))
     first_line = Path("out.md").read_text().splitlines()[0]
     assert first_line.replace("**", "").translate(terminal.PLAIN) == last_line
     assert next(iter(next(iter(JUnitXml.fromfile("out.xml"))))).is_passed == passes
+
+
+def test_a_failed_gate_is_the_exit_code_of_the_process():
+    done = command(*files_with("mixed"), "--require", "not-worse", "-o", "out.json")
+    assert (done.returncode, done.stderr) == (3, "")
+    assert "Gate failed" in done.stdout
 
 
 @pytest.fixture
