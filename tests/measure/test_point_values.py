@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +10,9 @@ from sklearn import metrics as sk
 from comparer import compare
 from tests import oracle
 from tests.support import candidate, findings, metrics, numbers, simulate
+
+# A random reference now and then ranks backwards, which is otherwise refused.
+compare_random = partial(compare, lower_is_positive="none")
 
 
 def close(value):
@@ -28,7 +33,7 @@ def tied_rows(draw):
 def test_areas_equal_scikit_learns(rows, weighted, most_fpr):
     labels, scores, rng = rows
     weight = rng.uniform(0.1, 20, len(labels)) if weighted else None
-    result = compare(labels, scores, weight=weight, fpr=(0, most_fpr), resamples=40)
+    result = compare_random(labels, scores, weight=weight, fpr=(0, most_fpr), resamples=40)
     for name, values in scores.items():
         ours, given_ = metrics(result, name), {"sample_weight": weight}
         assert ours.roc_auc.value == close(sk.roc_auc_score(labels, values, **given_))
@@ -46,7 +51,7 @@ def test_counts_at_a_threshold_equal_scikit_learns(rows, weighted):
     labels, scores, rng = rows
     weight = rng.uniform(0.1, 20, len(labels)) if weighted else None
     threshold = rng.choice(scores["a"])
-    result = compare(labels, scores, weight=weight, threshold=threshold, resamples=40)
+    result = compare_random(labels, scores, weight=weight, threshold=threshold, resamples=40)
     flagged, model = scores["a"] >= threshold, result.verdict.models[0]
     cells = sk.confusion_matrix(labels, flagged, sample_weight=weight).ravel()
     ours = model.confusion
@@ -60,7 +65,7 @@ def test_counts_at_a_threshold_equal_scikit_learns(rows, weighted):
 @given(tied_rows(), st.floats(0, 0.6), st.floats(0.01, 0.4))
 def test_partial_area_over_any_interval(rows, start, width):
     labels, scores, _ = rows
-    found = metrics(compare(labels, scores, fpr=(start, start + width), resamples=40), "a")
+    found = metrics(compare_random(labels, scores, fpr=(start, start + width), resamples=40), "a")
     expected = oracle.mean_recall(labels, scores["a"], np.ones(len(labels)), start, start + width)
     assert found.partial_auc.value == close(expected)
     assert found.partial_auc.raw == close(expected * width)
@@ -72,8 +77,8 @@ def test_row_order_changes_no_number(rows, point):
     labels, scores, rng = rows
     order = rng.permutation(len(labels))
     shuffled = {name: values[order] for name, values in scores.items()}
-    assert numbers(compare(labels[order], shuffled, resamples=40, **point)) == numbers(
-        compare(labels, scores, resamples=40, **point)
+    assert numbers(compare_random(labels[order], shuffled, resamples=40, **point)) == numbers(
+        compare_random(labels, scores, resamples=40, **point)
     )
 
 
@@ -81,15 +86,15 @@ def test_row_order_changes_no_number(rows, point):
 def test_an_increasing_transform_changes_no_number(rows):
     labels, scores, _ = rows
     moved = {"a": np.log1p(scores["a"]) - 7, "b": scores["b"] ** 2 * 1e-9}
-    assert numbers(compare(labels, moved, at_fpr=0.2, resamples=40)) == numbers(
-        compare(labels, scores, at_fpr=0.2, resamples=40)
+    assert numbers(compare_random(labels, moved, at_fpr=0.2, resamples=40)) == numbers(
+        compare_random(labels, scores, at_fpr=0.2, resamples=40)
     )
 
 
 @given(tied_rows(), st.sampled_from([{"budget": "10%"}, {"at_fpr": 0.1}, {"threshold": 1}, {}]))
 def test_intervals_hold_their_estimate_and_stay_in_range(rows, point):
     labels, scores, _ = rows
-    frame = compare(labels, scores, resamples=100, **point).to_frame()
+    frame = compare_random(labels, scores, resamples=100, **point).to_frame()
     shares = frame[frame.metric != "false_alerts_per_1000"]
     differences = ["difference_low", "difference", "difference_high"]
     for columns, least in ((["low", "value", "high"], 0), (differences, -1)):
