@@ -218,9 +218,8 @@ class Review:
         found = with_suspects(guards, confidence, would_pass=would_pass)
         overall = [each.check for each in guards if not each.check.subset.is_group]
         if len(overall) < len(guards):
-            # Groups must let in neither a proven loss, nor a win that is withheld without them.
-            alone = weigh(overall, self.overall)
-            alone = with_suspects(alone, confidence, would_pass=True) if would_pass else alone
+            # Groups must not let in a model that is turned away without them.
+            alone = with_suspects(weigh(overall, self.overall), confidence, would_pass=would_pass)
             failing = [each.check for each in alone if each.shown_worse or each.is_unlikely]
             found = [
                 replace(each, is_unlikely=True) if each.check in failing else each for each in found
@@ -243,7 +242,9 @@ class Review:
         """Two folds or runs can leave even a random model inconclusive, which a gate may pass."""
         check, overall = deciding.check, self.overall
         deciding = replace(deciding, check=with_rows_asked(check, overall, overall))
-        (deciding,) = with_suspects([deciding], self.plan.settings.confidence, beside=guards)
+        # The luck that slices show would excuse a loss that fails without them.
+        beside = [guard for guard in guards if guard.check.subset.column is None]
+        (deciding,) = with_suspects([deciding], self.plan.settings.confidence, beside)
         if deciding.has_unproven_loss or self._finds_fewer_and_no_more_money(deciding):
             return [replace(deciding, is_unlikely=True)]
         others = {check.metric, *self.plan.guards}

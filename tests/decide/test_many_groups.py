@@ -42,16 +42,31 @@ def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():
     assert (blocking(result), result.passed) == (["roc_auc"], False)
 
 
-@pytest.mark.parametrize("design", [{}, {"fold": np.arange(ROWS) % 5, "id": "none"}])
+def folds(count):
+    return {"fold": np.arange(ROWS) % count, "id": "none"}
+
+
+@pytest.mark.parametrize("design", [{}, folds(3), folds(5)])
 def test_groups_do_not_let_a_shifted_scale_pass_not_worse(design):
     labels, scores = simulate(ROWS, 0.1, old=1.8, new=1.8)
     options = {"threshold": 1.5, "require": "not-worse", "resamples": 500, **design}
     for shift in np.arange(0, 0.3, 0.03):
         shifted = scores | {"new": scores["new"] - shift}
         alone = compare(labels, shifted, **options)
-        if alone.outcomes == {"new": "mixed"}:
-            assert not compare(labels, shifted, guard=GROUP, **options).passed
-    assert alone.outcomes == {"new": "mixed"}
+        assert alone.passed or not compare(labels, shifted, guard=GROUP, **options).passed
+    assert not alone.passed
+
+
+def test_the_luck_in_groups_does_not_excuse_a_loss_on_the_deciding_metric():
+    labels, scores = simulate(ROWS, 0.1, old=1.8, new=1.65)
+    options = {"decide_on": "roc_auc", "require": "not-worse", "resamples": 200, **folds(3)}
+    group = np.arange(ROWS) % 10
+    # Each group swings from fold to fold, and together they cancel out.
+    scores["new"] += labels * 0.8 * (options["fold"] - 1) * np.where(group < 5, 1, -1)
+    alone = compare(labels, scores, **options)
+    assert (alone.outcomes, alone.passed) == ({"new": "inconclusive"}, False)
+    guarded = compare(labels, scores, guard=group, **options)
+    assert (blocking(guarded), guarded.passed) == ([], False)
 
 
 def test_a_ranking_that_may_fall_is_no_suspect_where_far_more_cases_are_found():

@@ -36,14 +36,28 @@ def sunk_with_little_data(rng, by, count, rows=9000):
     return result(rng, labels, scores, **options).passed
 
 
-def sound_with_little_data(rng, rows=6000, folds=3, slices=10, swing=0.3):
-    """A tie, with training's luck in each fold and guarded slice."""
+def _with_luck(rng, rows=6000, folds=3, slices=10, swing=0.3):
+    """A tie, with training's luck in each fold and slice."""
     labels, scores = pair(rng, rows, 0.15, 1.6, 1.6)
     fold, region = rng.integers(folds, size=rows), rng.integers(slices, size=rows)
     for own in scores.values():
         own += labels * rng.normal(0, swing, (folds, slices))[fold, region]
-    options = {"fold": fold, "id": "none", "guard": region, "require": "not-worse"}
-    return not result(rng, labels, scores, **options).passed
+    return labels, scores, region, {"fold": fold, "id": "none", "require": "not-worse"}
+
+
+def sound_with_little_data(rng, is_guarded=True, **sizes):
+    labels, scores, region, options = _with_luck(rng, **sizes)
+    return not result(rng, labels, scores, guard=region if is_guarded else None, **options).passed
+
+
+def let_in_by_groups(rng, shift, point, **sizes):
+    """The candidate's scores are lower, on the true cases alone if no threshold is stated."""
+    labels, scores, region, options = _with_luck(rng, **sizes)
+    scores["new"] -= shift * (labels | ("threshold" in point))
+    options |= {"seed": int(rng.integers(2**31)), **point}
+    if result(rng, labels, scores, **options).passed:
+        return False
+    return result(rng, labels, scores, guard=region, **options).passed
 
 
 def _priced(amounts, by_cost):
@@ -278,6 +292,21 @@ GROUPS = {
         never("A slice that neither flags is shuffled", shuffled_unflagged_slice, at_fpr=0.005),
         never("The same, at a threshold", shuffled_unflagged_slice, threshold=2.5, held_out=True),
         never("One cluster of 40% of the rows hides a random model", giant_cluster),
+        never(
+            "Over 3 folds, `--guard` lets in a shifted scale that fails without it",
+            let_in_by_groups,
+            shift=0.2,
+            point={"threshold": 1.5},
+        ),
+        never(
+            "The same for a weaker model, over 4 folds",
+            let_in_by_groups,
+            shift=0.25,
+            point={"budget": "15%"},
+            folds=4,
+            slices=15,
+            held_out=True,
+        ),
         rarely("A group loses its largest fifth of cases, by value", large_cases_lost),
         rarely("The same, by the cost of a miss", large_cases_lost, by_cost=True),
         rarely("The same with heavier tails", large_cases_lost, sigma=2, top=0.25, held_out=True),
@@ -354,6 +383,7 @@ GROUPS = {
             slices=6,
             swing=0.2,
         ),
+        seldom("A tie over 3 folds, without `--guard`", sound_with_little_data, is_guarded=False),
         seldom("A tie of 5 runs against 1, in 5 groups", five_runs_against_one, trials=400),
         seldom("A win by expected loss, in 10 tasks", ranks_by_expected_loss, trials=150),
         seldom("A tie under heavy-tailed costs", with_heavy_tails, trials=400),
