@@ -16,6 +16,8 @@ from comparer.stats.support import FEWEST_UNITS
 FALSE_ALERTS = METRICS["falsely_flagged"]
 # A flood has this many times the false alerts, and its alerts are this many times less precise.
 FLOOD = 2
+# A swell has this many times the false alerts that its finds earn: no slip of a case or two.
+SWELL = 1.5
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,19 @@ class _Tally:
 
 
 def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
-    """One, if the candidate's alerts in this slice or task are mostly false."""
-    if not (values.rows_of(positive=False) and _are_mostly_false(values, overall, candidate)):
+    """One, if the candidate's alerts in this slice or task are far more often false."""
+    if not values.rows_of(positive=False) or _is_no_dearer(values, candidate):
         return []
     expected = _expected_share(values, overall, candidate)
     if math.isnan(expected):
         return []
-    allowed = FLOOD * expected - _tally(values, values.study.reference).share()
+    limits = [FLOOD * expected] if _are_mostly_false(values, overall, candidate) else []
+    if _loses_precision(values, candidate):
+        earned = max(expected, _earned_share(values, candidate))
+        limits += [earned] if _tally(values, candidate).share() > SWELL * earned else []
+    if not limits:
+        return []
+    allowed = min(limits) - _tally(values, values.study.reference).share()
     check = make_check(values.measurement.plan, FALSE_ALERTS, values.subset, candidate, "guards")
     return [replace(check, margin=significant(allowed, 2))]
 
@@ -49,8 +57,7 @@ def _expected_share(values: Values, overall: Values, candidate: str) -> float:
     """Of false alerts, if the candidate treated these rows as it does the others."""
     reference = values.study.reference
     new, old = _tally(values, candidate), _tally(values, reference)
-    # One more is counted, so that a reference with none still allows some.
-    one = values.parts[0].fold.scope.unseen.negative
+    one = _one_more(values)
     if values.subset.task is None:
         # A guard on the kind of case has all negatives in one slice. The verdict judges those.
         if overall.rows_of(positive=False) - values.rows_of(positive=False) < FEWEST_UNITS:
@@ -69,14 +76,35 @@ def _expected_share(values: Values, overall: Values, candidate: str) -> float:
     return max(expected, usual) if finds_more else expected
 
 
+def _earned_share(values: Values, candidate: str) -> float:
+    """Of false alerts, if they grew as the cases that are found here do."""
+    reference = values.study.reference
+    new, old = (values.of(model, RECALL).value for model in (candidate, reference))
+    return float(ratio(new, old)) * _tally(values, reference).share(_one_more(values))
+
+
+def _one_more(values: Values) -> float:
+    """One more false alert is counted, so that a reference with none still allows some."""
+    return values.parts[0].fold.scope.unseen.negative
+
+
+def _is_no_dearer(values: Values, candidate: str) -> bool:
+    if not (values.rows_of(positive=True) and values.measurement.plan.offers("priced")):
+        return False
+    return values.of(candidate, COST).value <= values.of(values.study.reference, COST).value
+
+
+def _loses_precision(values: Values, candidate: str) -> bool:
+    """Where an area decides, no cut is deployed, and a group's precision is not guarded."""
+    plan, reference = values.measurement.plan, values.study.reference
+    new, old = (values.of(model, PRECISION).value for model in (candidate, reference))
+    return plan.decider.source != "curve" and old - new > plan.margin(PRECISION, is_guard=True)
+
+
 def _are_mostly_false(values: Values, overall: Values, candidate: str) -> bool:
     reference = values.study.reference
     if not values.rows_of(positive=True):
         return True
-    if values.measurement.plan.offers("priced") and (
-        values.of(candidate, COST).value <= values.of(reference, COST).value
-    ):
-        return False
     in_use = values if values.cases_found(reference) >= FEWEST_UNITS else overall
     return FLOOD * values.of(candidate, PRECISION).value < in_use.of(reference, PRECISION).value
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from scipy import special
 
 from comparer.decide.checks import Evidence
+from comparer.decide.floods import FALSE_ALERTS
 from comparer.decide.unproven import is_rounding
+from comparer.measure.metrics import PRECISION
 from comparer.stats.intervals import NEGLIGIBLE, critical_value
 from comparer.stats.support import FEWEST_UNITS
 
@@ -144,6 +146,12 @@ def _by_rows(evidence: Evidence) -> float:
     return min(1.0, 2 * min(check.by_swaps, check.by_large_cases))
 
 
+def _pool(evidence: Evidence) -> str:
+    """False alerts are watched only where they rise, so precision tells how much they vary."""
+    metric = evidence.check.metric
+    return (PRECISION if metric is FALSE_ALERTS else metric).key
+
+
 class _Luck:
     """Two folds say little of the luck in one slice, but ten slices together say much."""
 
@@ -152,15 +160,15 @@ class _Luck:
         self._counts: dict[str, int] = defaultdict(int)
         for each in checks:
             if variance := each.interval.variance:
-                self._sums[each.check.metric.key] += variance.beyond_rows
-                self._counts[each.check.metric.key] += 1
+                self._sums[_pool(each)] += variance.beyond_rows
+                self._counts[_pool(each)] += 1
 
     def others_than(self, evidence: Evidence) -> int:
-        return max(0, self._counts[evidence.check.metric.key] - 1)
+        return max(0, self._counts[_pool(evidence)] - 1)
 
     def apart_from(self, evidence: Evidence) -> float:
         """How many times the rows' variance the metric's other checks see between repeats."""
-        key, variance = evidence.check.metric.key, evidence.interval.variance
+        key, variance = _pool(evidence), evidence.interval.variance
         if not (variance and (others := self.others_than(evidence))):
             return 1.0
         luck = max(1.0, (self._sums[key] - variance.beyond_rows) / others)

@@ -104,3 +104,40 @@ def test_fewer_false_alerts_elsewhere_make_no_flood_here():
     labels = LABELS * ~NORTH
     scores = {"old": LUCK + labels * 0.7, "new": LUCK + labels - 0.09 * ~NORTH}
     assert compare(labels, scores, guard=NORTH, threshold=0.9, **GATE).passed
+
+
+def swollen(false_alerts, found=20, elsewhere=200, **options):
+    """In the north, the reference has 200 false alerts in 2,000, and finds 20 cases of 40."""
+    place = np.arange(6000)
+    north, labels = place < 2040, (place < 40) | (place >= 4040)
+
+    def flags(cases, here, there, others):
+        starts = {0: cases, 40: here, 2040: there, 4040: others}
+        return sum(1.0 * ((at <= place) & (place < at + count)) for at, count in starts.items())
+
+    scores = {"old": flags(20, 200, 200, 1000), "new": flags(found, false_alerts, elsewhere, 1900)}
+    scores = {model: own + 0.1 * labels for model, own in scores.items()}
+    result = compare(labels, scores, guard={"north": north}, threshold=1, **GATE, **options)
+    return guards(result).get("north=true: falsely_flagged")
+
+
+@pytest.mark.parametrize(
+    ("bar", "given"), [(300, {}), (450, {"found": 30}), (360, {"elsewhere": 240})]
+)
+def test_false_alerts_are_watched_from_half_again_what_the_finds_earn(bar, given):
+    assert swollen(bar + 6, **given).blocks
+    assert swollen(bar - 6, **given) is None
+
+
+@pytest.mark.parametrize(
+    ("options", "is_watched"),
+    [
+        ({"margin": 0.03}, True),
+        ({"margin": 0.04}, False),
+        ({"decide_on": "roc_auc"}, False),
+        ({"cost": (1, 5), "found": 22}, True),
+        ({"cost": (1, 90), "found": 22}, False),
+    ],
+)
+def test_they_are_not_watched_where_the_fall_in_precision_is_acceptable(options, is_watched):
+    assert (swollen(350, **options) is not None) == is_watched

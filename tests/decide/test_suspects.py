@@ -151,6 +151,22 @@ def test_before_a_pass_the_other_groups_say_how_much_ten_folds_vary(others, own)
     assert not is_suspect_at(2 * bar, would_pass=False)
 
 
+def test_false_alerts_learn_from_precision_how_much_folds_vary():
+    calm = Variance(1e-4, 0, 2e-4, 0, freedom=4, correction=2)
+
+    def on(metric, gain, variance, group):
+        found = evidence(gain, variance=variance, group=group)
+        return replace(found, check=replace(found.check, metric=METRICS[metric]))
+
+    def is_suspect_beside(metric):
+        rise = on("falsely_flagged", 0.03, replace(calm, repeats=4e-4), "a")
+        family = [rise, *(on(metric, 0.2, calm, str(at)) for at in range(20))]
+        return with_suspects(family, 0.95, would_pass=True)[0].is_suspect
+
+    assert is_suspect_beside("precision")
+    assert not is_suspect_beside("recall")
+
+
 def test_without_groups_a_range_is_read_as_it_stands():
     family = [ranged(0.015, group=None), ranged(0.99, 0.3, None, "roc_auc")]
     assert not with_suspects(family, 0.95, would_pass=True)[0].is_suspect
