@@ -1,5 +1,6 @@
 """Slices and periods, as the rows of one kind of table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from comparer.document import types as doc
@@ -14,6 +15,8 @@ class Row:
     part: doc.Slice | doc.Period
     gaps: dict[str, doc.Difference]
     worse: list[str]
+    withholds: Sequence[str] = ()
+    """The metrics whose guards block without being shown worse."""
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,20 @@ class Breakdown:
 
 def of_slices(report: doc.Comparison, section: doc.Slices) -> list[Breakdown]:
     return [
-        _breakdown(
-            report,
-            section,
-            name,
-            [Row(s.value, s, s.differences[name], s.worse[name]) for s in section.slices],
-            views.ROWS_SHOWN,
-        )
+        _breakdown(report, section, name, _slice_rows(report, section, name), views.ROWS_SHOWN)
         for name in _candidates(report, [each.worse for each in section.slices])
     ]
+
+
+def _slice_rows(report: doc.Comparison, section: doc.Slices, name: str) -> list[Row]:
+    judged = next(each for each in report.comparisons if each.candidate == name)
+    blocking = {guard.name for guard in judged.guards if guard.blocks and section.is_guard}
+    rows = []
+    for each in section.slices:
+        place, worse = f"{section.column}={each.value}", each.worse[name]
+        withholds = [k for k in section.metrics if f"{place}: {k}" in blocking and k not in worse]
+        rows.append(Row(each.value, each, each.differences[name], worse, withholds))
+    return rows
 
 
 def with_rates(section: doc.Slices) -> list[doc.Slice]:
@@ -74,7 +82,7 @@ def _breakdown(
     report: doc.Comparison, section: doc.Slices | doc.Periods, name: str, rows: list[Row], most: int
 ) -> Breakdown:
     # A guard may judge thousands: losses are kept first, then the earliest.
-    by_need = sorted(range(len(rows)), key=lambda at: not rows[at].worse)
+    by_need = sorted(range(len(rows)), key=lambda at: (not rows[at].worse, not rows[at].withholds))
     shown = [rows[at] for at in sorted(by_need[:most])]
     keys = section.metrics
     labels = {key: section.labels.get(key) or report.rule.labels[key] for key in keys}

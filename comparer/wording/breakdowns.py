@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from comparer.decide.floods import FALSE_ALERTS
 from comparer.document import types as doc
 from comparer.measure.metrics import METRICS
 from comparer.measure.plan import Plan
 from comparer.phrasing import counted, decimal, exact, listed, names, percent, quoted
 from comparer.sections.groups import RATES
 from comparer.wording.labels import short_label
+
+FLOODS = "False alerts are judged only where they surge, and beyond the rise that is expected. "
 
 
 def _tolerance(keys: Sequence[str], plan: Plan, is_guard: bool = False) -> str:
@@ -31,8 +34,9 @@ def _caption(keys: Sequence[str], plan: Plan, family: str, is_guard: bool = Fals
         if at_a_cut
         else ""
     )
+    floods = FLOODS if FALSE_ALERTS.key in keys else ""
     return (
-        f"{cut}Ranges are widened for the number of {family}. ▼ is shown to be "
+        f"{cut}{floods}Ranges are widened for the number of {family}. ▼ is shown to be "
         f"worse{_tolerance(keys, plan, is_guard)}."
     )
 

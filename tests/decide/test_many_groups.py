@@ -1,5 +1,7 @@
 """Many guarded groups must hide neither one group's loss nor a loss on all the rows."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -29,6 +31,9 @@ def test_one_of_twenty_loses_a_third_of_its_finds_while_the_rest_gain(tmp_path):
     assert "which is unlikely to be chance" in page_one(result)
     result.save(page := tmp_path / "a.html")
     assert "A likely loss blocks" in page.read_text()
+    rows = re.findall(r'(?s)<th scope="row">(\d+)<(.*?)</tr>', page.read_text())
+    assert [name for name, cells in rows if "◊" in cells] == ["0"]
+    assert "◊ withholds the verdict" in page.read_text()
     assert compare(LABELS, losing(2), guard=GROUP, budget="10%", **OPTIONS).passed
 
 
