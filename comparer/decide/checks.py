@@ -90,7 +90,8 @@ class Evidence:
         """Not shown worse, but only for want of labels or of independent data."""
         if extremes := self.interval.extremes:
             worst = min(upwards(self.check.metric, each.low, each.high)[1] for each in extremes)
-            return self.judged and worst < -self.check.margin and not self.shown_worse
+            if self.judged and worst < -self.check.margin:
+                return not self.shown_worse
         return self.has_unproven_loss
 
     @property

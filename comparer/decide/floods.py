@@ -84,8 +84,12 @@ def _earned_share(values: Values, candidate: str) -> float:
 
 
 def _one_more(values: Values) -> float:
-    """One more false alert is counted, so that a reference with none still allows some."""
-    return values.parts[0].fold.scope.unseen.negative
+    """One more false alert is counted, so that a reference with none still allows some.
+
+    It weighs what an alert does: in an audit, a row below the cuts may outweigh them all.
+    """
+    parts = [(model, part) for model in values.study.runs for part in values.parts_of(model)]
+    return min(run.unseen_negative for model, part in parts for run in part.readings(model, "cut"))
 
 
 def _is_no_dearer(values: Values, candidate: str) -> bool:
@@ -95,10 +99,12 @@ def _is_no_dearer(values: Values, candidate: str) -> bool:
 
 
 def _loses_precision(values: Values, candidate: str) -> bool:
-    """Where an area decides, no cut is deployed, and a group's precision is not guarded."""
     plan, reference = values.measurement.plan, values.study.reference
+    # Where only an area is asked for, no cut is deployed.
+    if plan.decider.source == "curve" and not plan.point.is_named:
+        return False
     new, old = (values.of(model, PRECISION).value for model in (candidate, reference))
-    return plan.decider.source != "curve" and old - new > plan.margin(PRECISION, is_guard=True)
+    return old - new > plan.margin(PRECISION, is_guard=True)
 
 
 def _are_mostly_false(values: Values, overall: Values, candidate: str) -> bool:

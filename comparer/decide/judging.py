@@ -214,17 +214,19 @@ class Review:
         )
 
     def _with_suspects(self, guards: list[Evidence], would_pass: bool) -> list[Evidence]:
-        confidence = self.plan.settings.confidence
-        found = with_suspects(guards, confidence, would_pass=would_pass)
-        overall = [each.check for each in guards if not each.check.subset.is_group]
-        if len(overall) < len(guards):
-            # Groups must not let in a model that is turned away without them.
-            alone = with_suspects(weigh(overall, self.overall), confidence, would_pass=would_pass)
-            failing = [each.check for each in alone if each.shown_worse or each.is_unlikely]
-            found = [
-                replace(each, is_unlikely=True) if each.check in failing else each for each in found
-            ]
-        return watching.without_moot_suspects(found, self.plan)
+        found = with_suspects(guards, self.plan.settings.confidence, would_pass=would_pass)
+        found = watching.without_moot_suspects(found, self.plan)
+        # Neither slices nor tasks may let in a model that is turned away without them.
+        fewer = [each.check for each in guards if each.check.subset.column is None]
+        if len(fewer) == len(guards):
+            fewer = [check for check in fewer if not check.subset.is_group]
+        if len(fewer) == len(guards):
+            return found
+        alone = self._with_suspects(weigh(fewer, self.overall), would_pass)
+        failing = [each.check for each in alone if each.shown_worse or each.is_suspect]
+        return [
+            replace(each, is_unlikely=True) if each.check in failing else each for each in found
+        ]
 
     def _money_in_doubt(self, candidate: str, guards: list[Evidence]) -> list[Evidence]:
         # Elsewhere a win is fewer alerts, and level money falls by chance half of the time.

@@ -107,4 +107,5 @@ def _guard(guard: Evidence, judgement: Judgement, review: Review) -> doc.Guard:
         message=verdict.guard_message(guard, blocks, review.study.clustered),
         task=subset.task,
         in_doubt=any(guard is each for each in judgement.money_in_doubt),
+        margin=guard.check.margin,
     )

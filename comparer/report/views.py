@@ -6,7 +6,16 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from comparer.document import types as doc
-from comparer.phrasing import decimal, outcome_word, p_value, percent, quoted, signed, significant
+from comparer.phrasing import (
+    decimal,
+    exact,
+    outcome_word,
+    p_value,
+    percent,
+    quoted,
+    signed,
+    significant,
+)
 from comparer.report.pens import PENS, Pen
 from comparer.translation import translated
 
@@ -157,10 +166,17 @@ def guards_shown(comparison: doc.Comparison, candidate: doc.Candidate) -> list[d
     return sorted(guards, key=lambda guard: (not guard.blocks, not guard.judged))
 
 
+def guard_heading(guard: doc.Guard) -> str:
+    """The limit on false alerts comes from the data, so the reader cannot know it."""
+    has_limit = guard.metric == "falsely_flagged" and guard.margin > 0
+    limit = f" (a rise of {exact(guard.margin)} is allowed)" if has_limit else ""
+    return capital(guard.description) + limit
+
+
 def guards_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table:
     rows = [
         [
-            capital(guard.description),
+            guard_heading(guard),
             value_of(guard.difference, signed),
             span(guard.difference, signed),
             guard_word(guard.judged, guard.blocks, guard.in_doubt),

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from comparer import compare
+from comparer import audit, compare
 from comparer.report.views import guards_shown
 from tests.decide.test_unproven import FOLD, GATE, LABELS, LUCK, NORTH, SCORES, SITE, blocking
 from tests.support import candidate, findings, guards
@@ -134,10 +134,34 @@ def test_false_alerts_are_watched_from_half_again_what_the_finds_earn(bar, given
     [
         ({"margin": 0.03}, True),
         ({"margin": 0.04}, False),
-        ({"decide_on": "roc_auc"}, False),
+        ({"decide_on": "roc_auc"}, True),
         ({"cost": (1, 5), "found": 22}, True),
         ({"cost": (1, 90), "found": 22}, False),
     ],
 )
 def test_they_are_not_watched_where_the_fall_in_precision_is_acceptable(options, is_watched):
     assert (swollen(350, **options) is not None) == is_watched
+
+
+def test_without_an_operating_point_it_takes_a_flood():
+    scores = SCORES | {"new": SCORES["new"] + NORTH * np.where(LABELS, -0.5, 0.35)}
+    options = {"guard": {"north": NORTH}, "decide_on": "roc_auc", **GATE}
+    watched = "north=true: falsely_flagged"
+    assert watched in guards(compare(LABELS, scores, budget="12%", **options))
+    assert watched not in guards(compare(LABELS, scores, **options))
+
+
+def test_an_audits_heavy_rows_do_not_raise_the_limit(tmp_path):
+    labels, _, scores = flooded(0)
+    options = {"guard": {"north": NORTH}, "budget": "10%"}
+    sheet, known = audit(scores, size=800, **options), np.full(len(labels), np.nan)
+    known[sheet.rows] = labels[sheet.rows]
+    result = compare(known, scores, audit_weight=sheet.weights, **options, **GATE)
+    name = "north=true: falsely_flagged"
+    assert blocking(result) == [name]
+    limit = guards(result)[name].margin
+    # The audit only estimates the group's size, of which the limit is a share.
+    assert limit < 1.5 * guards(compare(labels, scores, **options, **GATE))[name].margin
+    for path in (tmp_path / "a.md", tmp_path / "a.html"):
+        result.save(path)
+        assert f"a rise of {limit} is allowed" in path.read_text()

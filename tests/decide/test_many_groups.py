@@ -62,6 +62,30 @@ def test_groups_do_not_let_a_shifted_scale_pass_not_worse(design):
     assert not alone.passed
 
 
+def test_groups_do_not_let_in_a_model_that_a_task_turns_away():
+    task = np.arange(ROWS) % 3
+    options = {"task": task, "id": "none", "budget": "10%", **OPTIONS}
+    for loss in np.arange(0.6, 1, 0.03):
+        scores = SCORES | {"new": SCORES["new"] - loss * LABELS * (task == 0)}
+        if not (alone := compare(LABELS, scores, **options)).passed:
+            break
+    assert blocking(alone) == ["0: precision"]
+    assert "0: precision" in blocking(compare(LABELS, scores, guard=GROUP, **options))
+
+
+def test_nor_one_that_is_turned_away_in_the_worst_case_of_missing_labels():
+    labels, scores = simulate(ROWS, 0.1, old=1.8, new=2.4)
+    highest = np.maximum(*scores.values())
+    known = np.where((highest > 1.3) & (np.arange(ROWS) % 50 > 0), labels, np.nan)
+    options = {"require": "not-worse", "resamples": 500}
+    for threshold in np.arange(2.1, 2.5, 0.02):
+        options["threshold"] = {"old": 1.5, "new": threshold}
+        if not (alone := compare(known, scores, **options)).passed:
+            break
+    assert blocking(alone) == ["known_cases_found"]
+    assert "known_cases_found" in blocking(compare(known, scores, guard=GROUP, **options))
+
+
 def test_the_luck_in_groups_does_not_excuse_a_loss_on_the_deciding_metric():
     labels, scores = simulate(ROWS, 0.1, old=1.8, new=1.65)
     options = {"decide_on": "roc_auc", "require": "not-worse", "resamples": 200, **folds(3)}

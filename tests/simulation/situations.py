@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, ndtr
 
-from comparer import ComparerError
+from comparer import ComparerError, audit
 from tests.simulation.cells import Cell, Part, Target, paragraphs, table
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
@@ -58,6 +58,30 @@ def let_in_by_groups(rng, shift, point, **sizes):
     if result(rng, labels, scores, **options).passed:
         return False
     return result(rng, labels, scores, guard=region, **options).passed
+
+
+def task_let_in_by_groups(rng, rows=6000, tasks=3, groups=12, **options):
+    """The candidate is weaker in one task, and stronger in the rest."""
+    labels, scores = pair(rng, rows, 0.1, 1.5, 2.1)
+    task = rng.integers(tasks, size=rows)
+    scores["new"] -= 0.85 * (labels & (task == 0))
+    options |= {"task": task, "id": "none", "require": "better", "seed": int(rng.integers(2**31))}
+    if result(rng, labels, scores, **options).passed:
+        return False
+    return result(rng, labels, scores, guard=rng.integers(groups, size=rows), **options).passed
+
+
+def flooded_in_an_audit(rng, rows=12_000, share=0.15, size=800, budget="10%"):
+    """A group without true cases gets about three times the alerts."""
+    labels, scores = pair(rng, rows, 0.08, 1.5, 2.4)
+    clean = ~labels & (rng.random(rows) < share)
+    scores["new"] += 1.2 * clean
+    options = {"guard": clean, "budget": budget}
+    sheet = audit(scores, size=size, seed=int(rng.integers(2**31)), **options)
+    known = np.full(rows, np.nan)
+    known[sheet.rows] = labels[sheet.rows]
+    options |= {"audit_weight": sheet.weights, "require": "not-worse"}
+    return result(rng, known, scores, **options).passed
 
 
 def _priced(amounts, by_cost):
@@ -305,6 +329,18 @@ GROUPS = {
             point={"budget": "15%"},
             folds=4,
             slices=15,
+            held_out=True,
+        ),
+        never("The same for a model that a task turns away", task_let_in_by_groups, budget="10%"),
+        never("The same in 5 tasks", task_let_in_by_groups, tasks=5, groups=6, held_out=True),
+        seldom("A group is flooded, and an audit labels the rows", flooded_in_an_audit, trials=100),
+        seldom(
+            "The same with a smaller group and more labels",
+            flooded_in_an_audit,
+            share=0.08,
+            size=1200,
+            budget="8%",
+            trials=100,
             held_out=True,
         ),
         rarely("A group loses its largest fifth of cases, by value", large_cases_lost),

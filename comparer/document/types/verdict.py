@@ -206,6 +206,8 @@ class Guard:
     """The task that it watches, if it watches one."""
     in_doubt: bool = False
     """Its money falls, and may fall far. That withholds a win, and does not fail `not-worse`."""
+    margin: float = 0.0
+    """The loss that it accepts. For false alerts, the rise."""
 
 
 @dataclass(frozen=True)
