@@ -12,6 +12,7 @@ from comparer import phrasing
 from comparer.document import types as doc
 from comparer.errors import ComparerError
 from comparer.report import breakdowns, columns, contents, page_one, pens, points, studies, views
+from comparer.report.compiled import compiled_in
 from comparer.report.edition import Edition
 from comparer.report.vocabulary import rewording
 
@@ -76,6 +77,7 @@ def _fill(
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
         extensions=["jinja2.ext.do", rewording(comparison.rule.vocabulary, overrides)],
+        bytecode_cache=compiled_in(tuple(comparison.rule.vocabulary.items())),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
