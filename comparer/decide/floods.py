@@ -18,6 +18,8 @@ FALSE_ALERTS = METRICS["falsely_flagged"]
 FLOOD = 2
 # A swell has this many times the false alerts that its finds earn: no slip of a case or two.
 SWELL = 1.5
+# Finds earn the usual false alerts in full where they are at most so many times rarer than usual.
+RARER = 10
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,20 @@ class _Tally:
 
     false_alerts: float
     rows: float
+    finds: float
 
     def share(self, more: float = 0.0) -> float:
         """NaN for an arm that has no rows here."""
         return float(ratio(self.false_alerts + more, self.rows))
 
     def without(self, part: _Tally) -> _Tally:
-        return _Tally(self.false_alerts - part.false_alerts, self.rows - part.rows)
+        return _Tally(
+            self.false_alerts - part.false_alerts, self.rows - part.rows, self.finds - part.finds
+        )
+
+    @property
+    def finds_per_row(self) -> float:
+        return float(ratio(self.finds, self.rows))
 
 
 def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
@@ -72,8 +81,9 @@ def _expected_share(values: Values, overall: Values, candidate: str) -> float:
         usual = max(1.0, growth) * _tally(overall, reference).share()
     expected = max(1.0, growth) * old.share(one)
     # Where the reference was blind, finding the cases takes the usual false alerts.
-    finds_more = values.cases_found(candidate) > values.cases_found(reference)
-    return max(expected, usual) if finds_more else expected
+    more_finds = new.finds_per_row - old.finds_per_row
+    density = float(ratio(more_finds, _tally(overall, candidate).finds_per_row))
+    return max(expected, min(1.0, RARER * density) * usual) if density > 0 else expected
 
 
 def _earned_share(values: Values, candidate: str) -> float:
@@ -100,9 +110,6 @@ def _is_no_dearer(values: Values, candidate: str) -> bool:
 
 def _loses_precision(values: Values, candidate: str) -> bool:
     plan, reference = values.measurement.plan, values.study.reference
-    # Where only an area is asked for, no cut is deployed.
-    if plan.decider.source == "curve" and not plan.point.is_named:
-        return False
     new, old = (values.of(model, PRECISION).value for model in (candidate, reference))
     return old - new > plan.margin(PRECISION, is_guard=True)
 
@@ -116,9 +123,10 @@ def _are_mostly_false(values: Values, overall: Values, candidate: str) -> bool:
 
 
 def _tally(values: Values, model: str) -> _Tally:
-    false_alerts = rows = 0.0
+    false_alerts = rows = finds = 0.0
     for part in values.parts_of(model):
         runs = [each for each in part.readings(model, "cut") if isinstance(each, Counts)]
         false_alerts += float(np.mean([run.false_alerts[0] for run in runs]))
         rows += float(part.scope.total[0])
-    return _Tally(false_alerts, rows)
+        finds += float(np.mean([run.tp[0] for run in runs]))
+    return _Tally(false_alerts, rows, finds)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from comparer.decide.blind_spots import with_blind_spot_allowed
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, Role, make_check
 from comparer.decide.floods import flood_checks
@@ -54,6 +55,7 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
         if may_rank and _ranks_half_as_well(values, candidate):
             checks.append(make_check(plan, RANKING, group.subset, candidate, role))
         if is_guard:
+            checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
         for check in checks:
             is_own = check.subset is group.subset

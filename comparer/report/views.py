@@ -166,17 +166,20 @@ def guards_shown(comparison: doc.Comparison, candidate: doc.Candidate) -> list[d
     return sorted(guards, key=lambda guard: (not guard.blocks, not guard.judged))
 
 
-def guard_heading(guard: doc.Guard) -> str:
-    """The limit on false alerts comes from the data, so the reader cannot know it."""
-    has_limit = guard.metric == "falsely_flagged" and guard.margin > 0
-    limit = f" (a rise of {exact(guard.margin)} is allowed)" if has_limit else ""
-    return capital(guard.description) + limit
+def guard_heading(comparison: doc.Comparison, guard: doc.Guard) -> str:
+    """With any limit that comes from the data, which the reader cannot know."""
+    heading, rule = capital(guard.description), comparison.rule
+    if guard.margin in (0, rule.margin, rule.guard_margin):
+        return heading
+    if guard.metric == "precision":
+        return f"{heading} (a fall of {exact(guard.margin)} is allowed, as far more are found)"
+    return f"{heading} (a rise of {exact(guard.margin)} is allowed)"
 
 
 def guards_table(comparison: doc.Comparison, candidate: doc.Candidate) -> Table:
     rows = [
         [
-            guard_heading(guard),
+            guard_heading(comparison, guard),
             value_of(guard.difference, signed),
             span(guard.difference, signed),
             guard_word(guard.judged, guard.blocks, guard.in_doubt),

@@ -143,12 +143,11 @@ def test_they_are_not_watched_where_the_fall_in_precision_is_acceptable(options,
     assert (swollen(350, **options) is not None) == is_watched
 
 
-def test_without_an_operating_point_it_takes_a_flood():
-    scores = SCORES | {"new": SCORES["new"] + NORTH * np.where(LABELS, -0.5, 0.35)}
-    options = {"guard": {"north": NORTH}, "decide_on": "roc_auc", **GATE}
-    watched = "north=true: falsely_flagged"
-    assert watched in guards(compare(LABELS, scores, budget="12%", **options))
-    assert watched not in guards(compare(LABELS, scores, **options))
+def test_without_an_operating_point_they_are_watched_at_the_nominal_workload():
+    scores = SCORES | {"new": SCORES["new"] + 0.8 * NORTH}
+    result = compare(LABELS, scores, guard={"north": NORTH}, **GATE)
+    assert "north=true: falsely_flagged" in blocking(result)
+    assert compare(LABELS, SCORES, guard={"north": NORTH}, **GATE).passed
 
 
 def test_an_audits_heavy_rows_do_not_raise_the_limit(tmp_path):

@@ -172,6 +172,17 @@ def flooded_slice(rng, rows=8000, cases=0, by="guard", **options):
     return result(rng, labels[kept], scores, require="not-worse", **options).passed
 
 
+def flagged_like_the_rest(rng, rows=20_000, kept=1.0, lowered=1.2, **point):
+    """The reference scores a group low, rightly if it has kept few of its true cases."""
+    labels, scores = pair(rng, rows, 0.05, 1.8, 2.4)
+    north = rng.random(rows) < 0.25
+    scores["old"] -= lowered * north
+    stays = ~(labels & north) | (rng.random(rows) < kept)
+    scores = {name: own[stays] for name, own in scores.items()}
+    options = {"guard": north[stays], "require": "better", **point}
+    return result(rng, labels[stays], scores, **options).passed == (kept < 1)
+
+
 def shuffled_unflagged_slice(rng, rows=8000, **options):
     labels, scores = pair(rng, rows, 0.08, 1.8, 1.8, correlation=0.999)
     quiet = rng.random(rows) < 0.15
@@ -343,6 +354,23 @@ GROUPS = {
             trials=100,
             held_out=True,
         ),
+        seldom(
+            "A group with a few true cases gets the usual alerts",
+            flagged_like_the_rest,
+            kept=0.02,
+            budget="5%",
+            trials=100,
+        ),
+        seldom(
+            "The same at an FPR",
+            flagged_like_the_rest,
+            rows=30_000,
+            kept=0.015,
+            lowered=1,
+            at_fpr=0.04,
+            trials=100,
+            held_out=True,
+        ),
         rarely("A group loses its largest fifth of cases, by value", large_cases_lost),
         rarely("The same, by the cost of a miss", large_cases_lost, by_cost=True),
         rarely("The same with heavier tails", large_cases_lost, sigma=2, top=0.25, held_out=True),
@@ -421,6 +449,16 @@ GROUPS = {
         ),
         seldom("A tie over 3 folds, without `--guard`", sound_with_little_data, is_guarded=False),
         seldom("A tie of 5 runs against 1, in 5 groups", five_runs_against_one, trials=400),
+        seldom("A blind spot is fixed", flagged_like_the_rest, budget="5%", trials=150),
+        seldom(
+            "The same for a milder one, at an FPR",
+            flagged_like_the_rest,
+            rows=30_000,
+            lowered=0.8,
+            at_fpr=0.02,
+            trials=150,
+            held_out=True,
+        ),
         seldom("A win by expected loss, in 10 tasks", ranks_by_expected_loss, trials=150),
         seldom("A tie under heavy-tailed costs", with_heavy_tails, trials=400),
         seldom(
