@@ -53,6 +53,12 @@ def _blocked(section: doc.Slices, comparison: doc.Comparison) -> list[str]:
     return [each.value for each in section.slices if f"{section.column}={each.value}" in places]
 
 
+def _has_allowance(section: doc.Slices, comparison: doc.Comparison) -> bool:
+    featured = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    own = [guard for guard in featured.guards if guard.name.startswith(f"{section.column}=")]
+    return section.is_guard and any(guard.margin for guard in own)
+
+
 def slices(
     section: doc.Slices, comparison: doc.Comparison, plan: Plan
 ) -> tuple[doc.Slices, list[doc.Finding]]:
@@ -70,6 +76,8 @@ def slices(
         )
     elif judged := sum(each.judged for each in section.slices):
         tolerance = _tolerance(section.metrics, plan, section.is_guard)
+        if not tolerance and _has_allowance(section, comparison):
+            tolerance = " by more than is allowed"
         conclusion = (
             f"{quoted(new)} is not shown to be worse{tolerance} in any slice ({judged:,} judged)."
         )

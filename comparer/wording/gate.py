@@ -6,7 +6,7 @@ from comparer.decide import rules
 from comparer.decide.checks import Evidence
 from comparer.decide.judging import Judgement, Review
 from comparer.document import types as doc
-from comparer.measure.metrics import SHARE
+from comparer.measure.metrics import PRECISION, SHARE
 from comparer.measure.plan import Plan
 from comparer.phrasing import decimal, outcome_word, quoted
 from comparer.wording.labels import label, possible_loss, watched
@@ -46,7 +46,20 @@ def guards_allow(judgement: Judgement, plan: Plan) -> str | None:
         _loosest_guard(judgement, unit) for unit in dict.fromkeys([plan.decider.unit, SHARE])
     )
     losses = ", and ".join(possible_loss(guard, plan) for guard in loosest if guard)
-    return f"No guard is shown to fail, but the data still allows {losses}." if losses else None
+    if not losses:
+        return None
+    excused = _excused(judgement, plan)
+    return f"No guard is shown to fail, but the data still allows {losses}.{excused}"
+
+
+def _excused(judgement: Judgement, plan: Plan) -> str:
+    """A fall that is certain, in a blind spot that is fixed."""
+    for guard in judgement.guards:
+        check = guard.check
+        is_allowed = check.metric is PRECISION and check.margin > plan.margin(PRECISION, True)
+        if is_allowed and guard.judged and guard.most_gain < 0:
+            return f" The fall in {watched(guard, plan)} is accepted: far more cases are found."
+    return ""
 
 
 def _loosest_guard(judgement: Judgement, unit: str) -> Evidence | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from comparer import compare
-from tests.support import guards
+from tests.support import guards, page_one
 
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
@@ -33,6 +33,8 @@ def test_a_fixed_blind_spot_need_not_keep_the_precision_of_its_surest_cases(tmp_
     assert precision.difference.high < 0
     assert precision.margin == round(100 / 105 - 600 / 1105, 2)
     assert result.outcomes == {"new": "better"}
+    assert "where `north` is `true` is accepted: far more cases are found" in page_one(result)
+    assert "worse by more than is allowed" in result.report.sections.slices[0].conclusion
     result.save(path := tmp_path / "a.md")
     assert "(a fall of 0.41 is allowed, as far more are found)" in path.read_text()
 
