@@ -9,7 +9,7 @@ from tests.support import guards, page_one
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
 
-def judged(old, new, cases=1000, **options):
+def judged(old, new, cases=1000, is_all_labelled=True, **options):
     """Each model's finds and false alerts in the north. Elsewhere the candidate is better."""
     blocks = [
         (True, 1, cases, old[0], new[0]),
@@ -24,6 +24,8 @@ def judged(old, new, cases=1000, **options):
         model: (place < np.repeat(own, sizes)) * (1 + 0.1 * labels * (model == "new"))
         for model, own in zip(("old", "new"), counts, strict=True)
     }
+    if not is_all_labelled:
+        labels = np.where(np.maximum(*scores.values()) > 0, labels, np.nan)
     return compare(labels, scores, guard={"north": north}, **GATE, **options)
 
 
@@ -52,8 +54,9 @@ def test_the_precision_that_is_needed_follows_the_groups_prevalence():
         ((100, 5), (145, 60), {}),
         ((510, 5), (900, 400), {}),
         ((100, 5), (800, 400), {"guard_margin": 0.1}),
+        ((100, 5), (800, 400), {"is_all_labelled": False}),
     ],
-    ids=["overdone", "few more are found", "not blind", "a bound is demanded"],
+    ids=["overdone", "few more are found", "not blind", "a bound is demanded", "alerts only"],
 )
 def test_otherwise_a_fall_in_precision_blocks(old, new, options):
     assert guards(judged(old, new, **options))["north=true: precision"].blocks
@@ -70,3 +73,13 @@ def test_a_few_finds_earn_their_part_of_the_usual_false_alerts(found):
     density = (found / 10_000) / ((800 + found) / 20_000)
     assert guard.margin == pytest.approx(2 * 10 * density * 400 / 10_000, rel=0.05)
     assert guard.blocks == (found < 30)
+
+
+def test_only_the_extra_finds_earn_them():
+    guard = guards(judged(old=(20, 0), new=(24, 500), cases=30))["north=true: falsely_flagged"]
+    density = (4 / 10_000) / (824 / 20_000)
+    assert guard.margin == pytest.approx(10 * density * 400 / 10_000, rel=0.05)
+
+
+def test_a_larger_margin_is_kept():
+    assert guards(judged((100, 5), (800, 400), margin=0.5))["north=true: precision"].margin == 0.5

@@ -164,3 +164,13 @@ def test_an_audits_heavy_rows_do_not_raise_the_limit(tmp_path):
     for path in (tmp_path / "a.md", tmp_path / "a.html"):
         result.save(path)
         assert f"a rise of {limit} is allowed" in path.read_text()
+
+
+def test_nor_where_the_reference_has_no_alert_to_weigh():
+    labels, _, scores = flooded(0)
+    scores["old"] = scores["old"] - 9 * NORTH
+    options = {"guard": {"north": NORTH}, "budget": "10%"}
+    sheet, known = audit(scores, size=800, **options), np.full(len(labels), np.nan)
+    known[sheet.rows] = labels[sheet.rows]
+    result = compare(known, scores, audit_weight=sheet.weights, **options, **GATE)
+    assert 0 < guards(result)["north=true: falsely_flagged"].margin < 0.01

@@ -62,10 +62,11 @@ def test_groups_do_not_let_a_shifted_scale_pass_not_worse(design):
     assert not alone.passed
 
 
-def test_groups_do_not_let_in_a_model_that_a_task_turns_away():
-    task = np.arange(ROWS) % 3
-    options = {"task": task, "id": "none", "budget": "10%", **OPTIONS}
-    for loss in np.arange(0.6, 1, 0.03):
+@pytest.mark.parametrize("design", [{}, folds(10)])
+def test_groups_do_not_let_in_a_model_that_a_task_turns_away(design):
+    task = np.arange(ROWS) // 70 % 3
+    options = {"task": task, "id": "none", "budget": "10%", **design, **OPTIONS}
+    for loss in np.arange(0.6, 1.5, 0.03):
         scores = SCORES | {"new": SCORES["new"] - loss * LABELS * (task == 0)}
         if not (alone := compare(LABELS, scores, **options)).passed:
             break
@@ -73,7 +74,17 @@ def test_groups_do_not_let_in_a_model_that_a_task_turns_away():
     assert "0: precision" in blocking(compare(LABELS, scores, guard=GROUP, **options))
 
 
-def test_nor_one_that_is_turned_away_in_the_worst_case_of_missing_labels():
+def test_tasks_do_not_blunt_a_guard_on_all_the_rows():
+    labels, scores = simulate(ROWS, 0.1, old=1.8, new=1.8)
+    options = {"task": GROUP // 2, "id": "none", "threshold": 1.5, "resamples": 500}
+    for shift in np.arange(0, 0.3, 0.02):
+        result = compare(labels, scores | {"new": scores["new"] - shift}, **options)
+        if (recall := guards(result)["recall"]).blocks:
+            break
+    assert recall.difference.standard.high < 0 < recall.difference.high
+
+
+def test_groups_do_not_excuse_a_loss_in_the_worst_case_of_missing_labels():
     labels, scores = simulate(ROWS, 0.1, old=1.8, new=2.4)
     highest = np.maximum(*scores.values())
     known = np.where((highest > 1.3) & (np.arange(ROWS) % 50 > 0), labels, np.nan)
