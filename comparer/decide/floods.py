@@ -48,11 +48,15 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
     """One, if the candidate's alerts in this slice or task are far more often false."""
     if not values.rows_of(positive=False) or _is_no_dearer(values, candidate):
         return []
+    are_mostly_false = _are_mostly_false(values, overall, candidate)
+    loses_precision = _loses_precision(values, candidate)
+    if not (are_mostly_false or loses_precision):
+        return []
     expected = _expected_share(values, overall, candidate)
     if math.isnan(expected):
         return []
-    limits = [FLOOD * expected] if _are_mostly_false(values, overall, candidate) else []
-    if _loses_precision(values, candidate):
+    limits = [FLOOD * expected] if are_mostly_false else []
+    if loses_precision:
         earned = max(expected, _earned_share(values, candidate))
         limits += [earned] if _tally(values, candidate).share() > SWELL * earned else []
     if not limits:
