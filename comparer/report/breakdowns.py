@@ -39,7 +39,7 @@ def of_slices(report: doc.Comparison, section: doc.Slices) -> list[Breakdown]:
 
 
 def _slice_rows(report: doc.Comparison, section: doc.Slices, name: str) -> list[Row]:
-    judged = next(each for each in report.comparisons if each.candidate == name)
+    judged = report.candidate(name)
     blocking = {guard.name for guard in judged.guards if guard.blocks and section.is_guard}
     rows = []
     for each in section.slices:

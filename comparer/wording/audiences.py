@@ -46,7 +46,7 @@ def _figures(
 
 
 def _net_benefit(comparison: doc.Comparison) -> str:
-    candidate = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    candidate = comparison.candidate(comparison.featured)
     gap = candidate.differences.get("net_benefit")
     if gap is None or gap.value is None or gap.low is None or gap.high is None:
         return ""

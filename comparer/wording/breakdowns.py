@@ -48,13 +48,13 @@ def _lost_on(losing: Sequence[doc.Slice | doc.Period], name: str, plan: Plan) ->
 
 
 def _blocked(section: doc.Slices, comparison: doc.Comparison) -> list[str]:
-    featured = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    featured = comparison.candidate(comparison.featured)
     places = {guard.name.rpartition(": ")[0] for guard in featured.guards if guard.blocks}
     return [each.value for each in section.slices if f"{section.column}={each.value}" in places]
 
 
 def _has_allowance(section: doc.Slices, comparison: doc.Comparison) -> bool:
-    featured = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    featured = comparison.candidate(comparison.featured)
     own = [guard for guard in featured.guards if guard.name.startswith(f"{section.column}=")]
     return section.is_guard and any(guard.margin for guard in own)
 

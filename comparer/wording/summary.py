@@ -38,7 +38,7 @@ class _Side:
 
 
 def summary(review: Review, comparison: doc.Comparison, sections: doc.Sections) -> list[str]:
-    candidate = next(c for c in comparison.comparisons if c.candidate == comparison.featured)
+    candidate = comparison.candidate(comparison.featured)
     by_name = {model.name: model for model in comparison.models}
     new, old = by_name[candidate.candidate], by_name[comparison.reference]
     paragraphs = [

@@ -313,3 +313,6 @@ class Comparison:
     settings: list[Setting]
     tasks: list[Task] = field(default_factory=list, kw_only=True)
     """In the order of the input. Empty unless there are several."""
+
+    def candidate(self, name: str) -> Candidate:
+        return next(each for each in self.comparisons if each.candidate == name)
