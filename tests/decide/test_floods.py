@@ -150,27 +150,30 @@ def test_without_an_operating_point_they_are_watched_at_the_nominal_workload():
     assert compare(LABELS, SCORES, guard={"north": NORTH}, **GATE).passed
 
 
+UNDER_A_BUDGET = {"guard": {"north": NORTH}, "budget": "10%"}
+
+
+def audited(labels, scores):
+    sheet, known = audit(scores, size=800, **UNDER_A_BUDGET), np.full(len(labels), np.nan)
+    known[sheet.rows] = labels[sheet.rows]
+    return compare(known, scores, audit_weight=sheet.weights, **UNDER_A_BUDGET, **GATE)
+
+
 def test_an_audits_heavy_rows_do_not_raise_the_limit(tmp_path):
     labels, _, scores = flooded(0)
-    options = {"guard": {"north": NORTH}, "budget": "10%"}
-    sheet, known = audit(scores, size=800, **options), np.full(len(labels), np.nan)
-    known[sheet.rows] = labels[sheet.rows]
-    result = compare(known, scores, audit_weight=sheet.weights, **options, **GATE)
+    result = audited(labels, scores)
     name = "north=true: falsely_flagged"
     assert blocking(result) == [name]
     limit = guards(result)[name].margin
     # The audit only estimates the group's size, of which the limit is a share.
-    assert limit < 1.5 * guards(compare(labels, scores, **options, **GATE))[name].margin
+    assert limit < 1.5 * guards(compare(labels, scores, **UNDER_A_BUDGET, **GATE))[name].margin
     for path in (tmp_path / "a.md", tmp_path / "a.html"):
         result.save(path)
         assert f"a rise of {limit} is allowed" in path.read_text()
 
 
-def test_nor_where_the_reference_has_no_alert_to_weigh():
+def test_an_audits_limit_stays_low_where_the_reference_has_no_alert():
     labels, _, scores = flooded(0)
     scores["old"] = scores["old"] - 9 * NORTH
-    options = {"guard": {"north": NORTH}, "budget": "10%"}
-    sheet, known = audit(scores, size=800, **options), np.full(len(labels), np.nan)
-    known[sheet.rows] = labels[sheet.rows]
-    result = compare(known, scores, audit_weight=sheet.weights, **options, **GATE)
+    result = audited(labels, scores)
     assert 0 < guards(result)["north=true: falsely_flagged"].margin < 0.01
