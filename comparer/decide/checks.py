@@ -56,6 +56,8 @@ class Evidence:
     """How many times wider its range is made, to hold along with the rest of its family."""
     is_unlikely: bool = False
     """Whether its loss is beyond chance, by a test that is sharper than its range."""
+    chance: float = 1.0
+    """Of so large a loss by that test, if it were on its margin and the only check."""
 
     @property
     def judged(self) -> bool:

@@ -92,8 +92,8 @@ def _expected_share(values: Values, overall: Values, candidate: str) -> float:
 
 def _earned_share(values: Values, candidate: str) -> float:
     """Of false alerts, if they grew as the cases that are found here do."""
-    reference = values.study.reference
-    new, old = (values.of(model, RECALL).value for model in (candidate, reference))
+    recall, reference = values.measurement.plan.recall, values.study.reference
+    new, old = (values.of(model, recall).value for model in (candidate, reference))
     return float(ratio(new, old)) * _tally(values, reference).share(_one_more(values))
 
 

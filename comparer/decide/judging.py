@@ -11,7 +11,7 @@ from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
-from comparer.decide.suspects import is_money_in_doubt, with_suspects
+from comparer.decide.suspects import is_money_in_doubt, smaller_families, with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
 from comparer.measure import subsets
@@ -214,18 +214,19 @@ class Review:
         )
 
     def _with_suspects(self, guards: list[Evidence], would_pass: bool) -> list[Evidence]:
-        found = with_suspects(guards, self.plan.settings.confidence, would_pass=would_pass)
-        found = watching.without_moot_suspects(found, self.plan)
-        # Neither slices nor tasks may let in a model that is turned away without them.
-        fewer = [each.check for each in guards if each.check.subset.column is None]
-        if len(fewer) == len(guards):
-            fewer = [check for check in fewer if not check.subset.is_group]
-        if len(fewer) == len(guards):
-            return found
-        alone = self._with_suspects(weigh(fewer, self.overall), would_pass)
-        failing = [each.check for each in alone if each.shown_worse or each.is_suspect]
+        def judged(family: list[Evidence]) -> list[Evidence]:
+            found = with_suspects(family, self.plan.settings.confidence, would_pass=would_pass)
+            return watching.without_moot_suspects(found, self.plan)
+
+        failing = {
+            each.check
+            for fewer in smaller_families([guard.check for guard in guards], would_pass)
+            for each in judged(weigh(fewer, self.overall))
+            if each.shown_worse or each.is_suspect
+        }
         return [
-            replace(each, is_unlikely=True) if each.check in failing else each for each in found
+            replace(each, is_unlikely=True) if each.check in failing else each
+            for each in judged(guards)
         ]
 
     def _money_in_doubt(self, candidate: str, guards: list[Evidence]) -> list[Evidence]:

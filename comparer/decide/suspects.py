@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from scipy import special
 
-from comparer.decide.checks import Evidence
+from comparer.decide.checks import Check, Evidence
 from comparer.decide.floods import FALSE_ALERTS
 from comparer.decide.unproven import is_rounding
 from comparer.measure.metrics import PRECISION
@@ -53,21 +53,40 @@ def with_suspects(
     kinds = len({_kind(each, would_pass) for each in family})
     whole = PLAIN_GAIN * (1 - confidence) / 2
 
-    def is_unlikely(evidence: Evidence, own: _Chances) -> bool:
+    def judged(evidence: Evidence, own: _Chances) -> Evidence:
         share = whole / kinds / max(at_risk[evidence.check.metric.key], 1)
         raised = _raised(share, whole, evidence)
         variance = evidence.interval.variance
         trusts_spread = is_thin(evidence) or (would_pass and variance and variance.repeats)
-        if (own.least if trusts_spread else own.by_rows) < raised:
-            return True
+        sharp = own.least if trusts_spread else own.by_rows
+        by_range = _by_range(evidence, confidence) if evidence.check.subset.is_group else 1.0
         # Among level models, every range at the raised bar would give too many false alarms.
-        bar = raised if would_pass else share
-        return evidence.check.subset.is_group and _by_range(evidence, confidence) < bar
+        is_unlikely = sharp < raised or by_range < (raised if would_pass else share)
+        return replace(evidence, is_unlikely=bool(is_unlikely), chance=min(sharp, by_range))
 
-    return [
-        replace(each, is_unlikely=bool(is_unlikely(each, own)))
-        for each, own in zip(family, chances, strict=True)
+    return list(map(judged, family, chances, strict=True))
+
+
+def smaller_families(checks: list[Check], would_pass: bool) -> list[list[Check]]:
+    """To be judged apart as well, so that more guards do not let in a model that these turn away.
+
+    A level model is spared each column's own false alarms, which would add up.
+    """
+    unsliced = [check for check in checks if check.subset.column is None]
+    ungrouped = [check for check in unsliced if not check.subset.is_group]
+    columns = dict.fromkeys(check.subset.column for check in checks) if would_pass else {}
+    by_column = [
+        [check for check in checks if check.subset.column in (None, column)] for column in columns
     ]
+    families = dict.fromkeys(map(tuple, [*by_column, unsliced, ungrouped]))
+    return [list(family) for family in families if len(family) < len(checks)]
+
+
+def closest_call(guards: Sequence[Evidence], confidence: float) -> Evidence | None:
+    """The group's loss that is least like chance, if only the number of guards excuses it."""
+    of_groups = [guard for guard in guards if guard.check.subset.is_group]
+    close = [guard for guard in of_groups if guard.chance < (1 - confidence) / 2]
+    return min(close, key=lambda guard: guard.chance, default=None)
 
 
 def is_money_in_doubt(guard: Evidence) -> bool:

@@ -95,7 +95,7 @@ def without_moot_suspects(guards: list[Evidence], plan: Plan) -> list[Evidence]:
         if each.check.metric is plan.guarded_recall and each.judged and each.least_gain > 0
     }
     return [
-        replace(each, is_unlikely=False)
+        replace(each, is_unlikely=False, chance=1.0)
         if each.check.metric in (RANKING, STANDING) and each.check.subset.place in finds_more
         else each
         for each in guards
@@ -136,6 +136,7 @@ def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
         own = [*metrics, RANKING] if _ranks_half_as_well(values, candidate) else metrics
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
+            check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2
             if metric in own or check.collapses or is_unlikely:

@@ -300,7 +300,7 @@ METRICS = {
         ),
         Metric(
             "falsely_flagged",
-            "false alerts per row {where}",
+            "share of rows falsely flagged {where}",
             "cut",
             _false_alerts,
             direction=-1,

@@ -5,11 +5,12 @@ import math
 from comparer.decide import rules
 from comparer.decide.checks import Evidence
 from comparer.decide.judging import Judgement, Review
+from comparer.decide.suspects import closest_call
 from comparer.document import types as doc
 from comparer.measure.metrics import PRECISION, SHARE
 from comparer.measure.plan import Plan
-from comparer.phrasing import decimal, outcome_word, quoted
-from comparer.wording.labels import label, possible_loss, watched
+from comparer.phrasing import counted, decimal, outcome_word, quoted
+from comparer.wording.labels import change, label, possible_loss, watched
 from comparer.wording.verdict import not_within, too_little
 
 
@@ -46,20 +47,31 @@ def guards_allow(judgement: Judgement, plan: Plan) -> str | None:
         _loosest_guard(judgement, unit) for unit in dict.fromkeys([plan.decider.unit, SHARE])
     )
     losses = ", and ".join(possible_loss(guard, plan) for guard in loosest if guard)
-    if not losses:
+    sentences = [
+        losses and f"No guard is shown to fail, but the data still allows {losses}.",
+        _closest_call(judgement, plan),
+        _excused(judgement, plan),
+    ]
+    return " ".join(filter(None, sentences)) or None
+
+
+def _closest_call(judgement: Judgement, plan: Plan) -> str | None:
+    if not (guard := closest_call(judgement.guards, plan.settings.confidence)):
         return None
-    excused = _excused(judgement, plan)
-    return f"No guard is shown to fail, but the data still allows {losses}.{excused}"
+    return (
+        f"The closest call: {watched(guard, plan)} {change(guard)}. By itself that would block, "
+        f"but among {counted(len(judgement.guards), 'guard')} it may be chance."
+    )
 
 
-def _excused(judgement: Judgement, plan: Plan) -> str:
+def _excused(judgement: Judgement, plan: Plan) -> str | None:
     """A fall that is certain, in a blind spot that is fixed."""
     for guard in judgement.guards:
         check = guard.check
         is_allowed = check.metric is PRECISION and check.margin > plan.margin(PRECISION, True)
         if is_allowed and guard.judged and guard.most_gain < 0:
-            return f" The fall in {watched(guard, plan)} is accepted: far more cases are found."
-    return ""
+            return f"The fall in {watched(guard, plan)} is accepted: far more cases are found."
+    return None
 
 
 def _loosest_guard(judgement: Judgement, unit: str) -> Evidence | None:

@@ -37,3 +37,8 @@ def with_range(evidence: Evidence) -> str:
 
 def possible_loss(evidence: Evidence, plan: Plan) -> str:
     return f"a loss of up to {decimal(-evidence.least_gain)} in {watched(evidence, plan)}"
+
+
+def change(loss: Evidence) -> str:
+    verb = "falls" if loss.check.metric.direction > 0 else "rises"
+    return f"{verb} from {decimal(loss.old)} to {decimal(loss.new)}"

@@ -12,7 +12,7 @@ from comparer.document import types as doc
 from comparer.measure.plan import Plan
 from comparer.phrasing import counted, decimal, exact, listed, p_value, percent, quoted, signed
 from comparer.stats.support import FEWEST_EFFECTIVE_UNITS, FEWEST_UNITS, Support
-from comparer.wording.labels import label, possible_loss, watched, with_range
+from comparer.wording.labels import change, label, possible_loss, watched, with_range
 
 HEADLINES: dict[doc.Outcome, str] = {
     "better": "replace {old} with {new}{threshold}.",
@@ -256,14 +256,13 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
 
 
 def _falls(evidence: Evidence) -> str:
-    change = "falls" if evidence.check.metric.direction > 0 else "rises"
     is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
     sureness = (
         "though on too little independent data to be sure that it would again"
         if is_blurred
         else "which is unlikely to be chance"
     )
-    return f"{change} from {decimal(evidence.old)} to {decimal(evidence.new)}, {sureness}"
+    return f"{change(evidence)}, {sureness}"
 
 
 def guard_message(guard: Evidence, blocks: bool, is_clustered: bool) -> str:

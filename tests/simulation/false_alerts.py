@@ -19,11 +19,15 @@ KINDS = {"tie": (300, 0.07), "win": (100, 0.05), "loss": (200, 0.15)}
 DESIGNS = {
     "20 groups of 40 cases, `--threshold 1.5`": {"groups": 20, "cases": 40, "threshold": 1.5},
     "20 groups of 40 cases, 5 folds": {"groups": 20, "cases": 40, "folds": 5, "threshold": 1.5},
+    "20 groups of 40 cases, `--budget 10%`": {"groups": 20, "cases": 40, "budget": "10%"},
+    "20 groups of 40 cases, `--cost 1:5`": {"groups": 20, "cases": 40, "cost": (1, 5)},
+    "20 groups of 40 cases, no operating point": {"groups": 20, "cases": 40},
 }
 HELD_OUT = {
     "12 groups of 35 cases, `--at-fpr 0.08`": {"groups": 12, "cases": 35, "at_fpr": 0.08},
     "10 groups of 60 cases, `--budget 15%`": {"groups": 10, "cases": 60, "budget": "15%"},
     "15 groups of 50 cases, 4 folds": {"groups": 15, "cases": 50, "folds": 4, "threshold": 1.3},
+    "16 groups of 45 cases, `--cost 1:7`": {"groups": 16, "cases": 45, "cost": (1, 7)},
 }
 
 
