@@ -10,6 +10,7 @@ import numpy as np
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
+from comparer.decide.floods import FALSE_ALERTS
 from comparer.measure.large_cases import stakes_and_gains
 from comparer.measure.metrics import COST, SHARE, Metric
 from comparer.measure.row_changes import correlation_in_clusters, row_changes
@@ -32,8 +33,10 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
         return check
     metric = check.metric
     is_a_rate = metric.unit == SHARE and not metric.follows_ranks
-    can_hide = check.tests_something and (values.lacking(metric) or check.counts_amounts)
-    if can_hide and _can_swap(check, values):
+    # The range holds the cheapest threshold's moves, which a flood's limit has already allowed for.
+    is_blurred_flood = metric is FALSE_ALERTS and _has_cheapest_cuts(values)
+    can_hide = values.lacking(metric) or check.counts_amounts or is_blurred_flood
+    if check.tests_something and can_hide and _can_swap(check, values):
         check = _with_swaps(check, values, overall)
     return replace(check, collapses=is_a_rate and _collapses(check, values))
 

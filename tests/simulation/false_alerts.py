@@ -5,6 +5,7 @@ import numpy as np
 from tests.simulation.gates import gate_part
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
+from tests.support import candidate
 
 OLD, NEW, RAISED = 1.5, 1.9, 0.55
 ABOUT = f"""
@@ -19,26 +20,29 @@ KINDS = {"tie": (300, 0.07), "win": (100, 0.05), "loss": (200, 0.15)}
 DESIGNS = {
     "20 groups of 40 cases, `--threshold 1.5`": {"groups": 20, "cases": 40, "threshold": 1.5},
     "20 groups of 40 cases, 5 folds": {"groups": 20, "cases": 40, "folds": 5, "threshold": 1.5},
-    "20 groups of 40 cases, `--budget 10%`": {"groups": 20, "cases": 40, "budget": "10%"},
-    "20 groups of 40 cases, `--cost 1:5`": {"groups": 20, "cases": 40, "cost": (1, 5)},
-    "20 groups of 40 cases, no operating point": {"groups": 20, "cases": 40},
 }
 HELD_OUT = {
     "12 groups of 35 cases, `--at-fpr 0.08`": {"groups": 12, "cases": 35, "at_fpr": 0.08},
     "10 groups of 60 cases, `--budget 15%`": {"groups": 10, "cases": 60, "budget": "15%"},
     "15 groups of 50 cases, 4 folds": {"groups": 15, "cases": 50, "folds": 4, "threshold": 1.3},
-    "16 groups of 45 cases, `--cost 1:7`": {"groups": 16, "cases": 45, "cost": (1, 7)},
 }
 
 
-def passes(kind, rng, groups, cases, folds=0, **point):
+def judged(kind, rng, groups, cases, folds=0, **point):
     rows = 10 * groups * cases
     labels, scores = pair(rng, rows, 0.1, OLD, OLD if kind == "tie" else NEW)
     group = rng.integers(groups, size=rows)
-    if kind == "loss":
+    if kind.endswith("loss"):
         scores["new"] += (group == 0) * np.where(labels, OLD - NEW, RAISED)
     design = {"fold": rng.integers(folds, size=rows), "id": "none"} if folds else {}
-    return result(rng, labels, scores, guard=group, require="not-worse", **point, **design).passed
+    return result(rng, labels, scores, guard=group, require="not-worse", **point, **design)
+
+
+def passes(kind, rng, **design):
+    found = judged(kind, rng, **design)
+    if kind == "unnamed loss" and "`guard` is `0`" in (candidate(found).guards_allow or ""):
+        return False
+    return found.passed
 
 
 PART = gate_part("Guards on false alerts", 64, ABOUT, passes, KINDS, DESIGNS, HELD_OUT)

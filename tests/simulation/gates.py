@@ -9,11 +9,12 @@ HEADINGS = {
     "win": "Wins failed",
     "partial win": "Partial wins failed",
     "loss": "Losses passed",
+    "unnamed loss": "Passed, and the group not named",
 }
 
 
 def _observe(passes, kind, design, rng):
-    return {"wrong": passes(kind, rng, **design) == (kind == "loss")}
+    return {"wrong": passes(kind, rng, **design) == kind.endswith("loss")}
 
 
 def gate_part(title, place, about, passes, kinds, designs, held_out):

@@ -18,15 +18,27 @@ DESIGNS = {
     "20 groups of 40 cases, `--budget 10%`": {"groups": 20, "cases": 40, "budget": "10%"},
     "8 groups of 40 cases, no operating point": {"groups": 8, "cases": 40},
     "20 groups of 40 cases, 5 folds": {"groups": 20, "cases": 40, "folds": 5, "budget": "10%"},
+    "12 groups of 40 cases, and columns of 10 and 4": {
+        "groups": 12,
+        "cases": 40,
+        "others": (10, 4),
+        "budget": "10%",
+    },
 }
 HELD_OUT = {
     "12 groups of 50 cases, `--at-fpr 0.04`": {"groups": 12, "cases": 50, "at_fpr": 0.04},
     "30 groups of 45 cases, `--budget 12%`": {"groups": 30, "cases": 45, "budget": "12%"},
     "15 groups of 50 cases, 10 folds": {"groups": 15, "cases": 50, "folds": 10, "budget": "10%"},
+    "10 groups of 45 cases, and four more columns": {
+        "groups": 10,
+        "cases": 45,
+        "others": (2, 3, 6, 8),
+        "at_fpr": 0.06,
+    },
 }
 
 
-def passes(kind, rng, groups, cases, folds=0, **point):
+def passes(kind, rng, groups, cases, folds=0, others=(), **point):
     rows = 10 * groups * cases
     labels, scores = pair(rng, rows, 0.1, OLD, OLD if kind == "tie" else NEW)
     group = rng.integers(groups, size=rows)
@@ -36,7 +48,9 @@ def passes(kind, rng, groups, cases, folds=0, **point):
     if kind == "loss":
         scores["new"] -= (NEW - SUNK) * (labels & (group == 0))
     design = {"fold": rng.integers(folds, size=rows), "id": "none"} if folds else {}
-    return result(rng, labels, scores, guard=group, require="not-worse", **point, **design).passed
+    columns = {f"other {at}": rng.integers(count, size=rows) for at, count in enumerate(others)}
+    guard = {"guard": group, **columns}
+    return result(rng, labels, scores, guard=guard, require="not-worse", **point, **design).passed
 
 
 PART = gate_part("Guards on many groups", 63, ABOUT, passes, KINDS, DESIGNS, HELD_OUT)

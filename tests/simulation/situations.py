@@ -60,6 +60,17 @@ def let_in_by_groups(rng, shift, point, **sizes):
     return result(rng, labels, scores, guard=region, **options).passed
 
 
+def let_in_by_a_column(rng, rows=8000, groups=20, others=10, **options):
+    """The candidate is weaker in one group, and the second column is noise."""
+    labels, scores = pair(rng, rows, 0.1, 1.8, 2.3)
+    region, other = (rng.integers(count, size=rows) for count in (groups, others))
+    scores["new"] -= 1.0 * (labels & (region == 0))
+    options |= {"require": "better", "seed": int(rng.integers(2**31))}
+    if result(rng, labels, scores, guard={"region": region}, **options).passed:
+        return False
+    return result(rng, labels, scores, guard={"region": region, "other": other}, **options).passed
+
+
 def task_let_in_by_groups(rng, rows=6000, tasks=3, groups=12, **options):
     """The candidate is weaker in one task, and stronger in the rest."""
     labels, scores = pair(rng, rows, 0.1, 1.5, 2.1)
@@ -344,6 +355,18 @@ GROUPS = {
         ),
         never("The same for a model that a task turns away", task_let_in_by_groups, budget="10%"),
         never("The same in 5 tasks", task_let_in_by_groups, tasks=5, groups=6, held_out=True),
+        never(
+            "A second `--guard` column lets in a win that one group turns away",
+            let_in_by_a_column,
+            budget="10%",
+        ),
+        never(
+            "The same with a column of 30 values",
+            let_in_by_a_column,
+            groups=12,
+            others=30,
+            held_out=True,
+        ),
         seldom("A group is flooded, and an audit labels the rows", flooded_in_an_audit, trials=100),
         seldom(
             "The same with a smaller group and more labels",

@@ -1,0 +1,51 @@
+"""Guards, where the candidate flags a group that the reference hardly did."""
+
+import numpy as np
+
+from tests.simulation.gates import gate_part
+from tests.simulation.judging import result
+from tests.simulation.normal_scores import pair
+
+OLD, NEW, RAISED = 1.8, 2.4, 0.8
+ABOUT = f"""
+A twentieth of the rows are positive, and the gate is `--require better`. The reference lifts the
+positives by {OLD}, but scores one group lower. In a win, the candidate lifts them by {NEW} in every
+group. In a loss it overdoes the fix, and lifts that group's negatives by {RAISED} too.
+
+The targets are to fail at most 5% of wins, and to pass at most 5% of losses.
+"""
+KINDS = {"win": (100, 0.05), "loss": (100, 0.05)}
+DESIGNS = {
+    "4 groups, labels on alerts only": {"groups": 4, "checked": 0.05, "budget": "5%"},
+    "4 tasks, `--threshold 2`": {"groups": 4, "by": "task", "threshold": 2},
+}
+HELD_OUT = {
+    "6 groups, a milder blind spot, labels on alerts only": {
+        "groups": 6,
+        "lowered": 0.9,
+        "checked": 0.04,
+        "budget": "3%",
+    },
+    "7 tasks, a milder one, `--threshold 1.8`": {
+        "groups": 7,
+        "lowered": 0.9,
+        "by": "task",
+        "threshold": 1.8,
+    },
+}
+
+
+def passes(kind, rng, groups, lowered=1.2, by="guard", checked=None, **point):
+    rows = 5000 * groups
+    labels, scores = pair(rng, rows, 0.05, OLD, NEW)
+    group = rng.integers(groups, size=rows)
+    scores["old"] -= lowered * (group == 0)
+    if kind == "loss":
+        scores["new"] += RAISED * (~labels & (group == 0))
+    if checked:
+        is_alert = [own >= np.quantile(own, 1 - checked) for own in scores.values()]
+        labels = np.where(np.any(is_alert, axis=0), labels, np.nan)
+    return result(rng, labels, scores, id="none", require="better", **{by: group}, **point).passed
+
+
+PART = gate_part("Guards on a blind spot", 66, ABOUT, passes, KINDS, DESIGNS, HELD_OUT)
