@@ -43,24 +43,25 @@ def _allowed(review: Review) -> str:
 def guards_allow(judgement: Judgement, plan: Plan) -> str | None:
     if judgement.outcome in ("worse", "mixed") or judgement.unshown_guards:
         return None
-    loosest = (
-        _loosest_guard(judgement, unit) for unit in dict.fromkeys([plan.decider.unit, SHARE])
-    )
-    losses = ", and ".join(possible_loss(guard, plan) for guard in loosest if guard)
+    units = dict.fromkeys([plan.decider.unit, SHARE])
+    loosest = list(filter(None, (_loosest_guard(judgement, unit) for unit in units)))
+    losses = ", and ".join(possible_loss(guard, plan) for guard in loosest)
     sentences = [
         losses and f"No guard is shown to fail, but the data still allows {losses}.",
-        _closest_call(judgement, plan),
+        _closest_call(judgement, plan, just_named=loosest[-1:]),
         _excused(judgement, plan),
     ]
     return " ".join(filter(None, sentences)) or None
 
 
-def _closest_call(judgement: Judgement, plan: Plan) -> str | None:
+def _closest_call(judgement: Judgement, plan: Plan, just_named: list[Evidence]) -> str | None:
     if not (guard := closest_call(judgement.guards, plan.settings.confidence)):
         return None
+    is_named = any(guard is each for each in just_named)
+    subject = "It" if is_named else f"The closest call: {watched(guard, plan)}"
     return (
-        f"The closest call: {watched(guard, plan)} {change(guard)}. By itself that would block, "
-        f"but among {counted(len(judgement.guards), 'guard')} it may be chance."
+        f"{subject} {change(guard)}. By itself that would block, but among "
+        f"{counted(len(judgement.guards), 'guard')} it may be chance."
     )
 
 

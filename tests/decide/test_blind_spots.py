@@ -9,7 +9,7 @@ from tests.support import guards, page_one
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
 
-def judged(old, new, cases=1000, is_all_labelled=True, **options):
+def judged(old, new, cases=1000, is_all_labelled=True, by="guard", **options):
     """Each model's finds and false alerts in the north. Elsewhere the candidate is better."""
     blocks = [
         (True, 1, cases, old[0], new[0]),
@@ -26,7 +26,8 @@ def judged(old, new, cases=1000, is_all_labelled=True, **options):
     }
     if not is_all_labelled:
         labels = np.where(np.maximum(*scores.values()) > 0, labels, np.nan)
-    return compare(labels, scores, guard={"north": north}, **GATE, **options)
+    groups = {"guard": {"north": north}, "task": np.where(north, "north", "south")}
+    return compare(labels, scores, id="none", **{by: groups[by]}, **GATE | options)
 
 
 def test_a_fixed_blind_spot_need_not_keep_the_precision_of_its_surest_cases(tmp_path):
@@ -54,12 +55,32 @@ def test_the_precision_that_is_needed_follows_the_groups_prevalence():
         ((100, 5), (145, 60), {}),
         ((510, 5), (900, 400), {}),
         ((100, 5), (800, 400), {"guard_margin": 0.1}),
-        ((100, 5), (800, 400), {"is_all_labelled": False}),
+        ((100, 5), (800, 1100), {"is_all_labelled": False}),
     ],
-    ids=["overdone", "few more are found", "not blind", "a bound is demanded", "alerts only"],
+    ids=[
+        "overdone",
+        "few more are found",
+        "not blind",
+        "a bound is demanded",
+        "overdone, on alerts",
+    ],
 )
 def test_otherwise_a_fall_in_precision_blocks(old, new, options):
     assert guards(judged(old, new, **options))["north=true: precision"].blocks
+
+
+def test_with_labels_on_alerts_alone_it_must_be_as_precise_as_the_reference_is_overall():
+    result = judged((300, 5), (2400, 400), cases=3000, is_all_labelled=False)
+    assert guards(result)["north=true: precision"].margin == round(300 / 305 - 800 / 1305, 2)
+    assert result.outcomes == {"new": "better"}
+
+
+def test_a_task_may_be_a_blind_spot_unless_it_has_a_threshold_of_its_own():
+    precision = guards(judged((100, 5), (800, 200), by="task"))["north: precision"]
+    assert precision.margin == round(100 / 105 - (100 / 105 + 0.5) / 2, 2)
+    assert precision.difference.high < 0 and not precision.blocks
+    own = {"north": 0.9, "south": 1}
+    assert guards(judged((100, 5), (800, 200), by="task", threshold=own))["north: precision"].blocks
 
 
 def test_half_as_many_again_fix_it():

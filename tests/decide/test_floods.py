@@ -6,6 +6,7 @@ import pytest
 from comparer import audit, compare
 from comparer.report.views import guards_shown
 from tests.decide.test_unproven import FOLD, GATE, LABELS, LUCK, NORTH, SCORES, SITE, blocking
+from tests.simulation.normal_scores import pair
 from tests.support import candidate, findings, guards
 
 
@@ -33,6 +34,17 @@ def test_a_group_is_not_flooded_with_false_alerts(cases, options):
     options = {"guard": {"north": NORTH}, **options, **GATE}
     assert "north=true: falsely_flagged" in blocking(compare(labels, flood, **options))
     assert compare(labels, sound, **options).passed
+
+
+def test_a_flood_is_not_lost_in_the_moves_of_the_cheapest_threshold():
+    rng = np.random.default_rng([3, 17])
+    labels, scores = pair(rng, 8000, 0.1, 1.5, 1.9)
+    group = rng.integers(20, size=8000)
+    scores["new"] += (group == 0) * np.where(labels, -0.4, 0.55)
+    result = compare(labels, scores, guard=group, cost=(1, 5), require="better", resamples=400)
+    assert blocking(result) == ["guard=0: falsely_flagged"]
+    flood = guards(result)["guard=0: falsely_flagged"]
+    assert flood.difference.low < 0
 
 
 def test_judged_false_alerts_do_not_pass_for_a_judged_recall():

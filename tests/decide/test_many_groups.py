@@ -6,6 +6,10 @@ import numpy as np
 import pytest
 
 from comparer import compare, compare_files
+from comparer.decide.checks import Check
+from comparer.decide.suspects import smaller_families
+from comparer.measure.metrics import PRECISION
+from comparer.measure.subsets import Subset
 from tests.decide.test_unproven import blocking
 from tests.support import SAMPLES, guards, page_one, simulate
 
@@ -35,6 +39,49 @@ def test_one_of_twenty_loses_a_third_of_its_finds_while_the_rest_gain(tmp_path):
     assert [name for name, cells in rows if "◊" in cells] == ["0"]
     assert "◊ withholds the verdict" in page.read_text()
     assert compare(LABELS, losing(2), guard=GROUP, budget="10%", **OPTIONS).passed
+
+
+def test_a_second_column_does_not_let_in_a_win_that_the_first_turns_away():
+    options = {"budget": "10%", **OPTIONS}
+    scores = next(
+        each
+        for each in map(losing, range(3, 12))
+        if not compare(LABELS, each, guard=GROUP, **options).passed
+    )
+    others = {"day": np.arange(ROWS) % 23, "hour": np.arange(ROWS) % 19}
+    result = compare(LABELS, scores, guard={"guard": GROUP, **others}, **options)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert "guard=0: recall" in blocking(result)
+
+
+@pytest.mark.parametrize(("would_pass", "sizes"), [(True, [2, 3, 4, 1]), (False, [2, 1])])
+def test_only_a_candidate_that_would_pass_is_judged_on_each_column(would_pass, sizes):
+    places = [{}, {"task": "t"}, {"column": "a"}, {"column": "b"}, {"column": "b"}]
+    checks = [Check(PRECISION, Subset({}, **place), "new", "guards", 0) for place in places]
+    assert [len(family) for family in smaller_families(checks, would_pass)] == sizes
+
+
+def test_page_one_names_a_loss_that_only_the_number_of_guards_excuses():
+    result = compare(LABELS, losing(6), guard=GROUP, budget="10%", **OPTIONS)
+    assert result.passed
+    recall = guards(result)["guard=0: recall"]
+    said = re.search(
+        r"recall .* `guard` is `0`\. It falls from ([\d.]+) to ([\d.]+)\. By itself "
+        r"that would block, but among (\d+) guards it may be chance",
+        page_one(result),
+    )
+    assert float(said[2]) - float(said[1]) == pytest.approx(recall.difference.value, abs=1e-3)
+    assert int(said[3]) == len(guards(result))
+    mild = compare(LABELS, losing(1), guard=GROUP, budget="10%", **OPTIONS)
+    assert "By itself" not in page_one(mild)
+
+
+def test_the_closest_call_is_named_beside_a_noisier_group():
+    group = np.where((GROUP == 1) & (np.arange(ROWS) % 3 == 0), 20, GROUP)
+    scores = losing(6)
+    scores["new"] = np.where(group == 20, SCORES["old"][::-1] + 1.8 * LABELS, scores["new"])
+    said = page_one(compare(LABELS, scores, guard=group, budget="10%", **OPTIONS))
+    assert "`20`. The closest call: recall in the top 10% where `guard` is `0` falls" in said
 
 
 def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():

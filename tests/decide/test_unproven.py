@@ -170,7 +170,7 @@ def a_few_large_cases(lost):
     scores = {model: own.copy() for model, own in SCORES.items()}
     scores["old"][cases] = 9
     scores["new"][cases] = np.where(np.arange(40) < lost, -9, 9)
-    guard = {"few": np.isin(np.arange(ROWS), cases), "site": SITE // 2}
+    guard = {"few": np.where(np.isin(np.arange(ROWS), cases), "true", (SITE // 2).astype(str))}
     return compare(LABELS, scores, guard=guard, value=value, budget="12%", **GATE)
 
 
