@@ -1,29 +1,66 @@
 """A reference that flags only a group's surest cases is more precise there than is needed."""
 
+import math
 from dataclasses import replace
+
+import numpy as np
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
+from comparer.decide.tallies import share_worth_raising, tally
 from comparer.measure.metrics import PRECISION
+from comparer.measure.subsets import Part
 from comparer.measure.values import Values
 from comparer.phrasing import significant
 
 # A blind spot is fixed where so many times the cases are found.
 FIXED = 1.5
+STANDARD_ERRORS = 2
 
 
 def with_blind_spot_allowed(check: Check, values: Values, overall: Values) -> Check:
-    """Precision may fall to what the reference's overall rates would give in this slice or task."""
-    recall, reference = values.measurement.plan.recall, values.study.reference
+    """Precision may fall to what is usual for the reference, if the extra alerts are worth it."""
     if check.metric is not PRECISION or check.must_show:
         return check
-    if values.subset.task is not None and not _has_one_threshold(overall):
+    if not _is_fixed(values, overall, check.candidate):
         return check
-    new, old = (values.of(model, recall).value for model in (check.candidate, reference))
-    if not (old < overall.of(reference, recall).value and new > FIXED * old):
-        return check
-    fall = values.of(reference, PRECISION).value - _usual_precision(values, overall)
+    found = tally(values, check.candidate).finds_per_row
+    worthwhile = found / (found + share_worth_raising(values, check.candidate))
+    needed = max(worthwhile, _usual_precision(values, overall))
+    fall = values.of(values.study.reference, PRECISION).value - needed
     return replace(check, margin=significant(fall, 2)) if fall > check.margin else check
+
+
+def _is_fixed(values: Values, overall: Values, candidate: str) -> bool:
+    plan, reference = values.measurement.plan, values.study.reference
+    if values.subset.task is not None and not _has_one_threshold(overall):
+        return False
+    new, old = (values.of(model, plan.recall).value for model in (candidate, reference))
+    finds_far_more = old < overall.of(reference, plan.recall).value and new > FIXED * old
+    return finds_far_more and not _is_less_sure(values, candidate)
+
+
+def _is_less_sure(values: Values, candidate: str) -> bool:
+    """On as many alerts as the reference raises. In a risky group, even chance looks precise."""
+    if values.study.unpaired:
+        return False
+    by_part = [_surest_finds(part, candidate, values.study.reference) for part in values.parts]
+    alerts, new, old = np.sum(by_part, axis=0) / values.repeats_of_a_row
+    precision = float(ratio(new + old, 2 * alerts))
+    return bool(old - new > STANDARD_ERRORS * math.sqrt(2 * alerts * precision * (1 - precision)))
+
+
+def _surest_finds(part: Part, candidate: str, reference: str) -> tuple[float, float, float]:
+    """The reference's alerts, and the true cases in so many of each model's top rows."""
+    rows, runs = slice(None) if part.rows is None else part.rows, part.fold.runs
+    alerts = round(float(np.mean([run.cut.shares[rows].sum() for run in runs[reference]])))
+
+    def found(model: str) -> float:
+        by_run = [run.ranking.scores[rows] for run in runs[model]]
+        tops = [scores >= np.sort(scores)[-alerts] for scores in by_run]
+        return alerts * float(np.mean([part.sample.positive[top].mean() for top in tops]))
+
+    return alerts, found(candidate), found(reference)
 
 
 def _has_one_threshold(overall: Values) -> bool:

@@ -1,14 +1,12 @@
 """The guard against false alerts, which recall cannot see, and precision only on many cases."""
 
 import math
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import replace
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check, make_check
+from comparer.decide.tallies import share_worth_raising, tally
 from comparer.measure.metrics import COST, METRICS, PRECISION, RECALL
-from comparer.measure.readings import Counts
 from comparer.measure.values import Values
 from comparer.phrasing import significant
 from comparer.stats.support import FEWEST_UNITS
@@ -18,30 +16,6 @@ FALSE_ALERTS = METRICS["falsely_flagged"]
 FLOOD = 2
 # A swell has this many times the false alerts that its finds earn: no slip of a case or two.
 SWELL = 1.5
-# Finds earn the usual false alerts in full where they are at most so many times rarer than usual.
-RARER = 10
-
-
-@dataclass(frozen=True)
-class _Tally:
-    """By weight."""
-
-    false_alerts: float
-    rows: float
-    finds: float
-
-    def share(self, more: float = 0.0) -> float:
-        """NaN for an arm that has no rows here."""
-        return float(ratio(self.false_alerts + more, self.rows))
-
-    def without(self, part: _Tally) -> _Tally:
-        return _Tally(
-            self.false_alerts - part.false_alerts, self.rows - part.rows, self.finds - part.finds
-        )
-
-    @property
-    def finds_per_row(self) -> float:
-        return float(ratio(self.finds, self.rows))
 
 
 def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
@@ -58,10 +32,10 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
     limits = [FLOOD * expected] if are_mostly_false else []
     if loses_precision:
         earned = max(expected, _earned_share(values, candidate))
-        limits += [earned] if _tally(values, candidate).share() > SWELL * earned else []
+        limits += [earned] if tally(values, candidate).share() > SWELL * earned else []
     if not limits:
         return []
-    allowed = min(limits) - _tally(values, values.study.reference).share()
+    allowed = min(limits) - tally(values, values.study.reference).share()
     check = make_check(values.measurement.plan, FALSE_ALERTS, values.subset, candidate, "guards")
     return [replace(check, margin=significant(allowed, 2))]
 
@@ -69,32 +43,32 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
 def _expected_share(values: Values, overall: Values, candidate: str) -> float:
     """Of false alerts, if the candidate treated these rows as it does the others."""
     reference = values.study.reference
-    new, old = _tally(values, candidate), _tally(values, reference)
+    new, old = tally(values, candidate), tally(values, reference)
     one = _one_more(values)
     if values.subset.task is None:
         # A guard on the kind of case has all negatives in one slice. The verdict judges those.
         if overall.rows_of(positive=False) - values.rows_of(positive=False) < FEWEST_UNITS:
             return math.nan
-        new_rest = _tally(overall, candidate).without(new)
-        old_rest = _tally(overall, reference).without(old)
+        new_rest = tally(overall, candidate).without(new)
+        old_rest = tally(overall, reference).without(old)
         growth, usual = new_rest.share(one) / old_rest.share(one), new_rest.share()
     else:
         # The other tasks may be flooded as well, so they give only what their true cases earn.
         recall = {model: overall.of(model, RECALL).value for model in (candidate, reference)}
         growth = float(ratio(recall[candidate], recall[reference]))
-        usual = max(1.0, growth) * _tally(overall, reference).share()
+        usual = max(1.0, growth) * tally(overall, reference).share()
     expected = max(1.0, growth) * old.share(one)
     # Where the reference was blind, finding the cases takes the usual false alerts.
-    more_finds = new.finds_per_row - old.finds_per_row
-    density = float(ratio(more_finds, _tally(overall, candidate).finds_per_row))
-    return max(expected, min(1.0, RARER * density) * usual) if density > 0 else expected
+    if new.finds_per_row > old.finds_per_row:
+        return max(expected, min(usual, share_worth_raising(values, candidate)))
+    return expected
 
 
 def _earned_share(values: Values, candidate: str) -> float:
     """Of false alerts, if they grew as the cases that are found here do."""
     recall, reference = values.measurement.plan.recall, values.study.reference
     new, old = (values.of(model, recall).value for model in (candidate, reference))
-    return float(ratio(new, old)) * _tally(values, reference).share(_one_more(values))
+    return float(ratio(new, old)) * tally(values, reference).share(_one_more(values))
 
 
 def _one_more(values: Values) -> float:
@@ -124,13 +98,3 @@ def _are_mostly_false(values: Values, overall: Values, candidate: str) -> bool:
         return True
     in_use = values if values.cases_found(reference) >= FEWEST_UNITS else overall
     return FLOOD * values.of(candidate, PRECISION).value < in_use.of(reference, PRECISION).value
-
-
-def _tally(values: Values, model: str) -> _Tally:
-    false_alerts = rows = finds = 0.0
-    for part in values.parts_of(model):
-        runs = [each for each in part.readings(model, "cut") if isinstance(each, Counts)]
-        false_alerts += float(np.mean([run.false_alerts[0] for run in runs]))
-        rows += float(part.scope.total[0])
-        finds += float(np.mean([run.tp[0] for run in runs]))
-    return _Tally(false_alerts, rows, finds)

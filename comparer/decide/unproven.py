@@ -33,9 +33,7 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
         return check
     metric = check.metric
     is_a_rate = metric.unit == SHARE and not metric.follows_ranks
-    # The range holds the cheapest threshold's moves, which a flood's limit has already allowed for.
-    is_blurred_flood = metric is FALSE_ALERTS and _has_cheapest_cuts(values)
-    can_hide = values.lacking(metric) or check.counts_amounts or is_blurred_flood
+    can_hide = values.lacking(metric) or check.counts_amounts or _is_a_blurred_flood(check, values)
     if check.tests_something and can_hide and _can_swap(check, values):
         check = _with_swaps(check, values, overall)
     return replace(check, collapses=is_a_rate and _collapses(check, values))
@@ -44,6 +42,16 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
 def is_rounding(loss: float, in_use: float) -> bool:
     """The money above a cut is found with a little slack, which differs between models."""
     return abs(loss) <= max(NEGLIGIBLE, 1e-7 * abs(in_use))
+
+
+def _is_a_blurred_flood(check: Check, values: Values) -> bool:
+    """Its range holds the cheapest threshold's moves, for which its limit has already allowed.
+
+    That limit comes from the other rows, and another task's have another threshold.
+    """
+    return (
+        check.metric is FALSE_ALERTS and len(values.study.tasks) == 1 and _has_cheapest_cuts(values)
+    )
 
 
 def _can_swap(check: Check, values: Values) -> bool:

@@ -66,6 +66,14 @@ class Cut:
         return shares
 
     @property
+    def last_alerts(self) -> Counts:
+        """The lowest third of those that it raises, in whole ties. Lane 0 alone."""
+        scores = self.ranking.scores
+        flagged = np.sort(scores[self.shares > 0])
+        is_last = scores <= flagged[(len(flagged) - 1) // 3] if len(flagged) else False
+        return read_counts(self.counts.scope.unresampled, self.shares * is_last, self.counts.terms)
+
+    @property
     def priced(self) -> Counts:
         """The counts that costs are judged on."""
         return self.counts

@@ -75,6 +75,14 @@ class Measurement:
         return run
 
     @cached_property
+    def false_alerts_per_last_find(self) -> float:
+        """The price of a case that the reference's cut accepts. One more of each is counted."""
+        runs = [run for fold in self.folds for run in fold.runs.get(self.study.reference, [])]
+        last = [run.cut.last_alerts for run in runs]
+        false_alerts = sum(each.false_alerts[0] for each in last)
+        return float((false_alerts + 1) / (sum(each.tp[0] for each in last) + 1))
+
+    @cached_property
     def fold_overlap(self) -> float | None:
         """A fold's rows over the rest, which its models are taken to have been trained on."""
         task = self.study.tasks[0]

@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
 from comparer import compare
-from tests.support import guards, page_one
+from tests.support import guards, page_one, review_of, simulate, study_of
 
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
 
-def judged(old, new, cases=1000, is_all_labelled=True, by="guard", **options):
+def judged(old, new, cases=1000, is_all_labelled=True, by="guard", lead=0.1, **options):
     """Each model's finds and false alerts in the north. Elsewhere the candidate is better."""
     blocks = [
         (True, 1, cases, old[0], new[0]),
@@ -21,7 +22,7 @@ def judged(old, new, cases=1000, is_all_labelled=True, by="guard", **options):
     north, labels = np.repeat(norths, sizes), np.repeat(classes, sizes)
     place = np.concatenate([np.arange(size) for size in sizes])
     scores = {
-        model: (place < np.repeat(own, sizes)) * (1 + 0.1 * labels * (model == "new"))
+        model: (place < np.repeat(own, sizes)) * (1 + lead * labels * (model == "new"))
         for model, own in zip(("old", "new"), counts, strict=True)
     }
     if not is_all_labelled:
@@ -34,12 +35,12 @@ def test_a_fixed_blind_spot_need_not_keep_the_precision_of_its_surest_cases(tmp_
     result = judged(old=(100, 5), new=(800, 400))
     precision = guards(result)["north=true: precision"]
     assert precision.difference.high < 0
-    assert precision.margin == round(100 / 105 - 600 / 1105, 2)
+    assert precision.margin == round(100 / 105 - 800 / (805 + 700 * 506 / 601), 2)
     assert result.outcomes == {"new": "better"}
     assert "where `north` is `true` is accepted: far more cases are found" in page_one(result)
     assert "worse by more than is allowed" in result.report.sections.slices[0].conclusion
     result.save(path := tmp_path / "a.md")
-    assert "(a fall of 0.41 is allowed, as far more are found)" in path.read_text()
+    assert "(a fall of 0.38 is allowed, as far more are found)" in path.read_text()
 
 
 def test_the_precision_that_is_needed_follows_the_groups_prevalence():
@@ -70,15 +71,22 @@ def test_otherwise_a_fall_in_precision_blocks(old, new, options):
 
 
 def test_with_labels_on_alerts_alone_it_must_be_as_precise_as_the_reference_is_overall():
-    result = judged((300, 5), (2400, 400), cases=3000, is_all_labelled=False)
-    assert guards(result)["north=true: precision"].margin == round(300 / 305 - 800 / 1305, 2)
+    labels, scores = simulate(20_000, 0.05, old=1.8, new=2.4)
+    north = np.arange(20_000) % 4 == 0
+    scores["old"] -= 1.2 * north
+    flagged = scores["old"] >= 2
+    known = np.where(flagged | (scores["new"] >= 2), labels, np.nan)
+    result = compare(known, scores, guard={"north": north}, **GATE | {"threshold": 2})
+    fall = labels[flagged & north].mean() - labels[flagged].mean()
+    assert guards(result)["north=true: precision"].margin == round(fall, 2)
     assert result.outcomes == {"new": "better"}
 
 
 def test_a_task_may_be_a_blind_spot_unless_it_has_a_threshold_of_its_own():
     precision = guards(judged((100, 5), (800, 200), by="task"))["north: precision"]
     assert precision.margin == round(100 / 105 - (100 / 105 + 0.5) / 2, 2)
-    assert precision.difference.high < 0 and not precision.blocks
+    assert precision.difference.high < 0
+    assert not precision.blocks
     own = {"north": 0.9, "south": 1}
     assert guards(judged((100, 5), (800, 200), by="task", threshold=own))["north: precision"].blocks
 
@@ -87,19 +95,42 @@ def test_half_as_many_again_fix_it():
     assert not guards(judged((100, 5), (155, 60)))["north=true: precision"].blocks
 
 
-@pytest.mark.parametrize("found", [4, 8, 30])
-def test_a_few_finds_earn_their_part_of_the_usual_false_alerts(found):
-    result = judged(old=(0, 0), new=(found, 500), cases=30)
+@pytest.mark.parametrize(("old", "new"), [(0, 4), (0, 30), (20, 24)])
+def test_extra_finds_earn_the_false_alerts_that_the_references_last_ones_take(old, new):
+    result = judged(old=(old, 0), new=(new, 500), cases=30)
     guard = guards(result)["north=true: falsely_flagged"]
-    density = (found / 10_000) / ((800 + found) / 20_000)
-    assert guard.margin == pytest.approx(2 * 10 * density * 400 / 10_000, rel=0.05)
-    assert guard.blocks == (found < 30)
+    earned = (new - old) * 501 / (501 + old) / 10_000
+    assert guard.margin == pytest.approx(earned * (2 if old < 10 else 1), rel=0.05)
+    assert guard.blocks
 
 
-def test_only_the_extra_finds_earn_them():
-    guard = guards(judged(old=(20, 0), new=(24, 500), cases=30))["north=true: falsely_flagged"]
-    density = (4 / 10_000) / (824 / 20_000)
-    assert guard.margin == pytest.approx(10 * density * 400 / 10_000, rel=0.05)
+def test_the_last_alerts_are_the_lowest_third():
+    """Of 90 alerts, the lowest 30 hold 5 true cases. The others are all true."""
+    labels = np.r_[np.ones(60), np.arange(30) % 6 == 0, np.arange(910) % 50 == 0].astype(bool)
+    scores = {"old": np.repeat([4.0, 3, 2, 0], [30, 30, 30, 910]), "new": np.arange(1000.0)}
+    measured = review_of(study_of(labels, scores), threshold=1, resamples=40).measurement
+    assert measured.false_alerts_per_last_find == pytest.approx(26 / 6)
+
+
+def test_inflated_scores_in_a_rare_group_fix_no_blind_spot():
+    """A calibrated reference finds less where cases are rare, and is right to."""
+    rng = np.random.default_rng(0)
+    prevalence = np.repeat([0.05, 0.25], [5000, 15_000])
+    labels, is_rare = rng.random(20_000) < prevalence, prevalence < 0.1
+    evidence = {
+        model: lift * (rng.standard_normal(20_000) + lift * labels) - lift**2 / 2
+        for model, lift in (("old", 1.8), ("new", 2.2))
+    }
+    scores = {"old": evidence["old"] + logit(prevalence), "new": evidence["new"] + logit(0.25)}
+    result = compare(labels, scores, guard={"rare": is_rare}, **GATE | {"threshold": 0})
+    assert guards(result)["rare=true: precision"].blocks
+
+
+@pytest.mark.parametrize("is_all_labelled", [True, False])
+def test_nor_does_a_candidate_whose_surest_alerts_are_less_sure(is_all_labelled):
+    options = {"is_all_labelled": is_all_labelled}
+    assert not guards(judged((100, 5), (800, 400), **options))["north=true: precision"].blocks
+    assert guards(judged((100, 5), (800, 400), lead=0, **options))["north=true: precision"].blocks
 
 
 def test_a_larger_margin_is_kept():

@@ -47,6 +47,16 @@ def test_a_flood_is_not_lost_in_the_moves_of_the_cheapest_threshold():
     assert flood.difference.low < 0
 
 
+def test_a_tasks_own_cheapest_threshold_may_move_without_a_flood():
+    def passes(seed):
+        rng = np.random.default_rng(seed)
+        labels, scores = pair(rng, 8000, 0.1, 1.8, 1.8)
+        options = {"id": "none", "cost": (1, 5), "require": "not-worse", "resamples": 200}
+        return compare(labels, scores, task=rng.integers(10, size=8000), **options).passed
+
+    assert sum(map(passes, range(6))) >= 5
+
+
 def test_judged_false_alerts_do_not_pass_for_a_judged_recall():
     labels, sound, _ = flooded(4)
     result = compare(labels, sound, guard={"north": NORTH}, budget="20%", guard_margin=0.3, **GATE)
@@ -105,7 +115,7 @@ def test_a_task_of_true_cases_alone_keeps_its_recall():
     ("lift", "cost", "blocks"), [(0, None, False), (1, None, True), (1, (1, 90), False)]
 )
 def test_a_blind_spot_may_be_fixed_at_the_usual_false_alerts_or_at_less_cost(lift, cost, blocks):
-    labels, sound, _ = flooded(25)
+    labels, sound, _ = flooded(60)
     scores = {"old": sound["old"] - 9 * NORTH, "new": sound["new"] + lift * NORTH}
     result = compare(labels, scores, guard=NORTH, threshold=1.2, cost=cost, **GATE)
     in_groups = [name for name in blocking(result) if name.startswith("guard=")]

@@ -10,11 +10,13 @@ OLD, NEW, RAISED = 1.8, 2.4, 0.8
 ABOUT = f"""
 A twentieth of the rows are positive, and the gate is `--require better`. The reference lifts the
 positives by {OLD}, but scores one group lower. In a win, the candidate lifts them by {NEW} in every
-group. In a loss it overdoes the fix, and lifts that group's negatives by {RAISED} too.
+group. In a loss it overdoes the fix, and lifts that group's negatives by {RAISED} too. In a
+random one, the group is five times as risky, and the candidate scores it at random, but higher than the
+reference does.
 
 The targets are to fail at most 5% of wins, and to pass at most 5% of losses.
 """
-KINDS = {"win": (100, 0.05), "loss": (100, 0.05)}
+KINDS = {"win": (100, 0.05), "loss": (100, 0.05), "random loss": (100, 0.05)}
 DESIGNS = {
     "4 groups, labels on alerts only": {"groups": 4, "checked": 0.05, "budget": "5%"},
     "4 tasks, `--threshold 2`": {"groups": 4, "by": "task", "threshold": 2},
@@ -39,9 +41,15 @@ def passes(kind, rng, groups, lowered=1.2, by="guard", checked=None, **point):
     rows = 5000 * groups
     labels, scores = pair(rng, rows, 0.05, OLD, NEW)
     group = rng.integers(groups, size=rows)
-    scores["old"] -= lowered * (group == 0)
+    is_blind = group == 0
+    scores["old"] -= lowered * is_blind
     if kind == "loss":
-        scores["new"] += RAISED * (~labels & (group == 0))
+        scores["new"] += RAISED * (~labels & is_blind)
+    if kind == "random loss":
+        labels[is_blind] = rng.random(is_blind.sum()) < 0.25
+        noise = rng.standard_normal((2, is_blind.sum()))
+        scores["old"][is_blind] = noise[0] + OLD * labels[is_blind] - lowered - 1
+        scores["new"][is_blind] = noise[1] + OLD - lowered - 0.6
     if checked:
         is_alert = [own >= np.quantile(own, 1 - checked) for own in scores.values()]
         labels = np.where(np.any(is_alert, axis=0), labels, np.nan)

@@ -9,6 +9,7 @@ HEADINGS = {
     "win": "Wins failed",
     "partial win": "Partial wins failed",
     "loss": "Losses passed",
+    "random loss": "Random ones passed",
     "unnamed loss": "Passed, and the group not named",
 }
 

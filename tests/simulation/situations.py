@@ -71,6 +71,12 @@ def let_in_by_a_column(rng, rows=8000, groups=20, others=10, **options):
     return result(rng, labels, scores, guard={"region": region, "other": other}, **options).passed
 
 
+def tied_tasks_under_costs(rng, rows=8000, tasks=10, cost=(1, 5)):
+    labels, scores = pair(rng, rows, 0.1, 1.8, 1.8)
+    options = {"task": rng.integers(tasks, size=rows), "id": "none", "require": "not-worse"}
+    return not result(rng, labels, scores, cost=cost, **options).passed
+
+
 def task_let_in_by_groups(rng, rows=6000, tasks=3, groups=12, **options):
     """The candidate is weaker in one task, and stronger in the rest."""
     labels, scores = pair(rng, rows, 0.1, 1.5, 2.1)
@@ -472,6 +478,9 @@ GROUPS = {
         ),
         seldom("A tie over 3 folds, without `--guard`", sound_with_little_data, is_guarded=False),
         seldom("A tie of 5 runs against 1, in 5 groups", five_runs_against_one, trials=400),
+        seldom(
+            "A tie in 10 tasks, each at its cheapest threshold", tied_tasks_under_costs, trials=200
+        ),
         seldom("A blind spot is fixed", flagged_like_the_rest, budget="5%", trials=150),
         seldom(
             "The same for a milder one, at an FPR",
