@@ -11,8 +11,8 @@ ABOUT = f"""
 A twentieth of the rows are positive, and the gate is `--require better`. The reference lifts the
 positives by {OLD}, but scores one group lower. In a win, the candidate lifts them by {NEW} in every
 group. In a loss it overdoes the fix, and lifts that group's negatives by {RAISED} too. In a
-random one, the group is five times as risky, and the candidate scores it at random, but higher than the
-reference does.
+random one, the group is five times as risky, and the candidate scores it at random, but
+higher than the reference does.
 
 The targets are to fail at most 5% of wins, and to pass at most 5% of losses.
 """
