@@ -42,7 +42,7 @@ def _is_fixed(values: Values, overall: Values, candidate: str) -> bool:
 
 def _is_less_sure(values: Values, candidate: str) -> bool:
     """On as many alerts as the reference raises. In a risky group, even chance looks precise."""
-    if values.study.unpaired:
+    if values.study.unpaired or values.measurement.plan.point.queue:  # no one list ranks them
         return False
     by_part = [_surest_finds(part, candidate, values.study.reference) for part in values.parts]
     alerts, new, old = np.sum(by_part, axis=0) / values.repeats_of_a_row
@@ -51,14 +51,14 @@ def _is_less_sure(values: Values, candidate: str) -> bool:
 
 
 def _surest_finds(part: Part, candidate: str, reference: str) -> tuple[float, float, float]:
-    """The reference's alerts, and the true cases in so many of each model's top rows."""
+    """The reference's alerts, and the most cases that so many of each model's top rows hold."""
     rows, runs = slice(None) if part.rows is None else part.rows, part.fold.runs
     alerts = round(float(np.mean([run.cut.shares[rows].sum() for run in runs[reference]])))
 
     def found(model: str) -> float:
         by_run = [run.ranking.scores[rows] for run in runs[model]]
         tops = [scores >= np.sort(scores)[-alerts] for scores in by_run]
-        return alerts * float(np.mean([part.sample.positive[top].mean() for top in tops]))
+        return float(np.mean([min(alerts, part.sample.positive[top].sum()) for top in tops]))
 
     return alerts, found(candidate), found(reference)
 

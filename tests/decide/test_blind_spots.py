@@ -10,7 +10,7 @@ from tests.support import guards, page_one, review_of, simulate, study_of
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
 
-def judged(old, new, cases=1000, is_all_labelled=True, by="guard", lead=0.1, **options):
+def judged(old, new, cases=1000, is_all_labelled=True, by="guard", on_top=1, **options):
     """Each model's finds and false alerts in the north. Elsewhere the candidate is better."""
     blocks = [
         (True, 1, cases, old[0], new[0]),
@@ -22,7 +22,7 @@ def judged(old, new, cases=1000, is_all_labelled=True, by="guard", lead=0.1, **o
     north, labels = np.repeat(norths, sizes), np.repeat(classes, sizes)
     place = np.concatenate([np.arange(size) for size in sizes])
     scores = {
-        model: (place < np.repeat(own, sizes)) * (1 + lead * labels * (model == "new"))
+        model: (place < np.repeat(own, sizes)) * (1 + 0.1 * (labels == on_top) * (model == "new"))
         for model, own in zip(("old", "new"), counts, strict=True)
     }
     if not is_all_labelled:
@@ -130,7 +130,16 @@ def test_inflated_scores_in_a_rare_group_fix_no_blind_spot():
 def test_nor_does_a_candidate_whose_surest_alerts_are_less_sure(is_all_labelled):
     options = {"is_all_labelled": is_all_labelled}
     assert not guards(judged((100, 5), (800, 400), **options))["north=true: precision"].blocks
-    assert guards(judged((100, 5), (800, 400), lead=0, **options))["north=true: precision"].blocks
+    assert guards(judged((100, 5), (800, 400), on_top=0, **options))["north=true: precision"].blocks
+
+
+def test_scores_that_do_not_rank_the_surest_alerts_are_not_held_against_it():
+    assert judged((100, 5), (800, 400), on_top=None).outcomes == {"new": "better"}
+    labels, scores = simulate(40_000, 0.05, old=2.5, new=2.9)
+    north, day = np.arange(40_000) // 10 % 5 == 0, np.arange(40_000) % 10
+    scores = {"old": scores["old"] - 1.2 * north, "new": scores["new"] + 3 * day}
+    result = compare(labels, scores, guard=north, per=day, budget=200, resamples=200)
+    assert result.outcomes == {"new": "better"}
 
 
 def test_a_larger_margin_is_kept():
