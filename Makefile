@@ -1,20 +1,26 @@
 PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 # The uv installer is several times as fast as pip.
-INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+# Without byte code, every process that a test starts would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 SAMPLE := $(BIN)/comparer --config sample_runs/alert_triage/comparer.toml
 
-.PHONY: demo test test-spark simulate benchmark generated picture
+.PHONY: demo test lint pytest test-spark simulate benchmark generated picture
 
 demo: .venv/product
 	$(SAMPLE) -o review.html -o review.pdf
 
 test: .venv/tools
+	$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --num-workers auto
+	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/python -m compileall -q comparer
+
+pytest: .venv/tools
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 test-spark: .venv/spark
