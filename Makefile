@@ -11,7 +11,7 @@ SAMPLE := $(BIN)/comparer --config sample_runs/alert_triage/comparer.toml
 demo: .venv/product
 	$(SAMPLE) -o review.html -o review.pdf
 
-test: .venv/tools
+test: .venv/product
 	$(MAKE) --no-print-directory --jobs 2 lint pytest
 
 lint: .venv/tools
@@ -20,7 +20,7 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-pytest: .venv/tools
+pytest: .venv/tools .venv/chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 test-spark: .venv/spark
@@ -48,8 +48,11 @@ picture: demo
 	touch $@
 
 .venv/tools: .venv/product
-	.ci/install-system-packages chromium
 	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+.venv/chromium: .venv/product
+	.ci/install-system-packages chromium
 	touch $@
 
 .venv/spark: .venv/tools

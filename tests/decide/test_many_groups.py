@@ -81,7 +81,7 @@ def test_the_closest_call_is_named_beside_a_noisier_group():
     scores = losing(6)
     scores["new"] = np.where(group == 20, SCORES["old"][::-1] + 1.8 * LABELS, scores["new"])
     said = page_one(compare(LABELS, scores, guard=group, budget="10%", **OPTIONS))
-    assert "`20`. The closest call: recall in the top 10% where `guard` is `0` falls" in said
+    assert "`20`. The closest call is recall in the top 10% where `guard` is `0`: it falls" in said
 
 
 def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():
