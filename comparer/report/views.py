@@ -157,19 +157,37 @@ def candidates_table(comparison: doc.Comparison) -> Table:
 
 
 def guards_shown(comparison: doc.Comparison, candidate: doc.Candidate) -> list[doc.Guard]:
-    """Those that block come first. Tasks have a table of their own, of the deciding metric."""
+    """The riskiest first, as only so many fit. Tasks have a table of the deciding metric."""
+    rule = comparison.rule
+
+    def risk(guard: doc.Guard) -> tuple[bool, bool, bool, float]:
+        gap = guard.difference
+        least_gain = min(_gain(rule, guard, end) for end in (gap.low, gap.high))
+        return not guard.blocks, not guard.judged, _gain(rule, guard, gap.value) >= 0, least_gain
+
     guards = [
         guard
         for guard in candidate.guards
-        if guard.task is None or (guard.blocks and guard.metric != comparison.rule.metric)
+        if guard.task is None
+        or (guard.metric != rule.metric and (guard.blocks or _has_allowance(rule, guard)))
     ]
-    return sorted(guards, key=lambda guard: (not guard.blocks, not guard.judged))
+    return sorted(guards, key=risk)
+
+
+def _gain(rule: doc.Rule, guard: doc.Guard, difference: float | None) -> float:
+    traits = rule.traits.get(guard.metric)
+    return (difference or 0) * (traits.direction if traits else 1)
+
+
+def _has_allowance(rule: doc.Rule, guard: doc.Guard) -> bool:
+    """A limit that comes from the data, which the reader cannot know, on a figure that loses."""
+    is_stated = guard.margin in (0, rule.margin, rule.guard_margin)
+    return not is_stated and _gain(rule, guard, guard.difference.value) < 0
 
 
 def guard_heading(comparison: doc.Comparison, guard: doc.Guard) -> str:
-    """With any limit that comes from the data, which the reader cannot know."""
-    heading, rule = capital(guard.description), comparison.rule
-    if guard.margin in (0, rule.margin, rule.guard_margin):
+    heading = capital(guard.description)
+    if not _has_allowance(comparison.rule, guard):
         return heading
     if guard.metric == "precision":
         return f"{heading} (a fall of {exact(guard.margin)} is allowed, as far more are found)"

@@ -58,7 +58,7 @@ def _closest_call(judgement: Judgement, plan: Plan, just_named: list[Evidence]) 
     if not (guard := closest_call(judgement.guards, plan.settings.confidence)):
         return None
     is_named = any(guard is each for each in just_named)
-    subject = "It" if is_named else f"The closest call is {watched(guard, plan)}: it"
+    subject = "It" if is_named else f"The closest call is the guard on {watched(guard, plan)}: it"
     return (
         f"{subject} {change(guard)}. By itself that would block, but among "
         f"{counted(len(judgement.guards), 'guard')} it may be chance."

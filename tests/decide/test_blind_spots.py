@@ -1,5 +1,7 @@
 """A group that the reference hardly flags, and the false alerts that fixing it may take."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.special import logit
@@ -89,6 +91,15 @@ def test_a_task_may_be_a_blind_spot_unless_it_has_a_threshold_of_its_own():
     assert not precision.blocks
     own = {"north": 0.9, "south": 1}
     assert guards(judged((100, 5), (800, 200), by="task", threshold=own))["north: precision"].blocks
+
+
+def test_an_allowance_is_shown_only_where_precision_falls():
+    judged((100, 5), (800, 200), by="task").save("falls.html")
+    assert "a fall of 0.23 is allowed" in Path("falls.html").read_text()
+    result = judged((100, 5), (800, 20))
+    result.save("rises.html")
+    assert guards(result)["north=true: precision"].margin
+    assert "as far more are found" not in Path("rises.html").read_text()
 
 
 def test_half_as_many_again_fix_it():

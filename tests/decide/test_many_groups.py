@@ -10,8 +10,9 @@ from comparer.decide.checks import Check
 from comparer.decide.suspects import smaller_families
 from comparer.measure.metrics import PRECISION
 from comparer.measure.subsets import Subset
+from comparer.report.views import guards_shown
 from tests.decide.test_unproven import blocking
-from tests.support import SAMPLES, guards, page_one, simulate
+from tests.support import SAMPLES, candidate, guards, page_one, simulate
 
 ROWS = 8000
 LABELS, SCORES = simulate(ROWS, 0.1, old=1.8, new=2.4)
@@ -76,12 +77,21 @@ def test_page_one_names_a_loss_that_only_the_number_of_guards_excuses():
     assert "By itself" not in page_one(mild)
 
 
+def test_the_guards_table_opens_with_the_losses():
+    result = compare(LABELS, losing(6), guard=GROUP, budget="10%", **OPTIONS)
+    shown = guards_shown(result.report, candidate(result))
+    losses = [guard for guard in shown if guard.difference.value < 0]
+    assert shown[: len(losses)] == sorted(losses, key=lambda guard: guard.difference.low)
+    assert shown[0].name == "guard=0: recall"
+
+
 def test_the_closest_call_is_named_beside_a_noisier_group():
     group = np.where((GROUP == 1) & (np.arange(ROWS) % 3 == 0), 20, GROUP)
     scores = losing(6)
     scores["new"] = np.where(group == 20, SCORES["old"][::-1] + 1.8 * LABELS, scores["new"])
     said = page_one(compare(LABELS, scores, guard=group, budget="10%", **OPTIONS))
-    assert "`20`. The closest call is recall in the top 10% where `guard` is `0`: it falls" in said
+    named = "the guard on recall in the top 10% where `guard` is `0`"
+    assert f"`20`. The closest call is {named}: it falls" in said
 
 
 def test_groups_do_not_let_in_a_model_that_a_guard_on_all_the_rows_turns_away():
