@@ -84,6 +84,25 @@ def test_with_labels_on_alerts_alone_it_must_be_as_precise_as_the_reference_is_o
     assert result.outcomes == {"new": "better"}
 
 
+def test_on_alerts_alone_false_alerts_may_grow_as_the_finds_do():
+    result = judged((100, 300), (200, 700), is_all_labelled=False)
+    assert "north=true: falsely_flagged" not in guards(result)
+
+
+def test_it_may_be_fixed_in_a_live_trial():
+    labels, scores = simulate(40_000, 0.05, old=1.8, new=2.4)
+    north = np.arange(40_000) % 4 == 0
+    scores["old"] -= 1.2 * north
+    arms = {"old": slice(20_000), "new": slice(20_000, None)}
+    own = {model: scores[model][rows] for model, rows in arms.items()}
+    labels, north = (
+        {model: each[rows] for model, rows in arms.items()} for each in (labels, north)
+    )
+    result = compare(labels, own, unpaired=True, guard=north, budget="5%", resamples=200)
+    assert guards(result)["guard=true: precision"].margin > 0
+    assert result.outcomes == {"new": "better"}
+
+
 def test_a_task_may_be_a_blind_spot_unless_it_has_a_threshold_of_its_own():
     precision = guards(judged((100, 5), (800, 200), by="task"))["north: precision"]
     assert precision.margin == round(100 / 105 - (100 / 105 + 0.5) / 2, 2)
@@ -142,6 +161,19 @@ def test_nor_does_a_candidate_whose_surest_alerts_are_less_sure(is_all_labelled)
     options = {"is_all_labelled": is_all_labelled}
     assert not guards(judged((100, 5), (800, 400), **options))["north=true: precision"].blocks
     assert guards(judged((100, 5), (800, 400), on_top=0, **options))["north=true: precision"].blocks
+
+
+@pytest.mark.parametrize(("false_alerts", "is_fixed"), [(12, True), (14, False)])
+def test_the_surest_alerts_may_lose_two_standard_errors(false_alerts, is_fixed):
+    """Of the north's top 105 rows, the reference has 5 false."""
+    place = np.arange(20_000) % 10_000
+    north, labels = np.arange(20_000) < 10_000, place < 1000
+    rank = np.where(labels, place, place - 1000)
+    old = rank < np.where(north, np.where(labels, 100, 5), 500)
+    new = (rank < np.where(labels, 800, 400)) * np.where(labels, 3 - rank / 1000, 1)
+    new[~labels & (rank < false_alerts)] = 4
+    result = compare(labels, {"old": old * 1.0, "new": new}, guard=north, **GATE)
+    assert guards(result)["guard=true: precision"].blocks != is_fixed
 
 
 def test_scores_that_do_not_rank_the_surest_alerts_are_not_held_against_it():

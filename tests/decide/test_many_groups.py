@@ -73,8 +73,17 @@ def test_page_one_names_a_loss_that_only_the_number_of_guards_excuses():
     )
     assert float(said[2]) - float(said[1]) == pytest.approx(recall.difference.value, abs=1e-3)
     assert int(said[3]) == len(guards(result))
-    mild = compare(LABELS, losing(1), guard=GROUP, budget="10%", **OPTIONS)
+    mild = compare(LABELS, losing(5), guard=GROUP, budget="10%", **OPTIONS)
     assert "By itself" not in page_one(mild)
+
+
+def test_a_group_too_small_for_a_range_can_be_the_closest_call():
+    few = np.flatnonzero(LABELS)[:7]
+    scores = {model: own.copy() for model, own in SCORES.items()}
+    scores["old"][few], scores["new"][few] = 9, [9, *[-9] * 6]
+    group = np.where(np.isin(np.arange(ROWS), few), 99, GROUP)
+    result = compare(LABELS, scores, guard=group, budget="10%", **OPTIONS)
+    assert ": it falls from 1.000 to 0.143" in candidate(result).guards_allow
 
 
 def test_the_guards_table_opens_with_the_losses():
@@ -172,3 +181,4 @@ def test_a_ranking_that_may_fall_is_no_suspect_where_far_more_cases_are_found():
     assert guards(result)["shift=night: recall"].difference.low > 0
     assert guards(result)["shift=night: roc_auc"].difference.standard.high < 0
     assert result.outcomes == {"candidate": "better"}
+    assert "By itself" not in page_one(result)
