@@ -36,7 +36,7 @@ def gate_part(title, place, about, passes, kinds, designs, held_out):
         rows = []
         for name in designs | held_out:
             own = [measured[f"{name}: {kind}"] for kind in kinds]
-            label = own[0].cell.label.replace(": tie", "")
+            label = own[0].cell.label.replace(f": {next(iter(kinds))}", "")
             rows.append([label, *(each.with_error("wrong") for each in own)])
         return paragraphs(about, table(["Design", *map(HEADINGS.get, kinds)], rows))
 
