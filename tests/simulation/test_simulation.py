@@ -109,10 +109,6 @@ def test_a_tie_is_seldom_given_a_verdict(part, name, key):
     ids=lambda c: c.name,
 )
 def test_an_awkward_situation_seldom_goes_wrong(cell):
-    def wrong(*numbers):
-        return sum(each["wrong"] for each in cell.run(range(*numbers)))
-
-    if cell.targets[0].most == 0:
-        assert wrong(2) == 0
-    else:  # a clean start settles it
-        assert (early := wrong(7)) == 0 or early + wrong(7, 20) <= 3
+    is_never = cell.targets[0].most == 0
+    wrong = sum(each["wrong"] for each in cell.run(range(2 if is_never else 20)))
+    assert wrong <= (0 if is_never else 3)
