@@ -8,10 +8,9 @@ The loss of the last section, at cuts that make it milder. Under the budget, a g
 rise from about 24 to 47, and in some samples by too little to tell from chance. Page one then still
 bounds the loss, and names the group if it is the closest call or allows the largest loss.
 
-The targets are to fail at most 7% of ties, to pass at most 25% of losses, and at most 15% without
-naming the group.
+The targets are the same: to fail at most 7% of ties, and to pass at most 15% of losses.
 """
-KINDS = {"tie": (300, 0.07), "loss": (200, 0.25), "unnamed loss": (200, 0.15)}
+KINDS = {"tie": (300, 0.07), "loss": (200, 0.15), "unnamed loss": (200, 0.15)}
 DESIGNS = {
     "20 groups of 40 cases, `--budget 10%`": {"groups": 20, "cases": 40, "budget": "10%"},
     "20 groups of 40 cases, `--cost 1:5`": {"groups": 20, "cases": 40, "cost": (1, 5)},
