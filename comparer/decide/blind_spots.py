@@ -1,21 +1,17 @@
 """A reference that flags only a group's surest cases is more precise there than is needed."""
 
-import math
 from dataclasses import replace
-
-import numpy as np
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
+from comparer.decide.surest_alerts import is_less_sure
 from comparer.decide.tallies import share_worth_raising, tally
 from comparer.measure.metrics import PRECISION
-from comparer.measure.subsets import Part
 from comparer.measure.values import Values
 from comparer.phrasing import significant
 
 # A blind spot is fixed where so many times the cases are found.
 FIXED = 1.5
-STANDARD_ERRORS = 2
 
 
 def with_blind_spot_allowed(check: Check, values: Values, overall: Values) -> Check:
@@ -37,30 +33,7 @@ def _is_fixed(values: Values, overall: Values, candidate: str) -> bool:
         return False
     new, old = (values.of(model, plan.recall).value for model in (candidate, reference))
     finds_far_more = old < overall.of(reference, plan.recall).value and new > FIXED * old
-    return finds_far_more and not _is_less_sure(values, candidate)
-
-
-def _is_less_sure(values: Values, candidate: str) -> bool:
-    """On as many alerts as the reference raises. In a risky group, even chance looks precise."""
-    if values.study.unpaired or values.measurement.plan.point.queue:  # no one list ranks them
-        return False
-    by_part = [_surest_finds(part, candidate, values.study.reference) for part in values.parts]
-    alerts, new, old = np.sum(by_part, axis=0) / values.repeats_of_a_row
-    precision = float(ratio(new + old, 2 * alerts))
-    return bool(old - new > STANDARD_ERRORS * math.sqrt(2 * alerts * precision * (1 - precision)))
-
-
-def _surest_finds(part: Part, candidate: str, reference: str) -> tuple[float, float, float]:
-    """The reference's alerts, and the most cases that so many of each model's top rows hold."""
-    rows, runs = slice(None) if part.rows is None else part.rows, part.fold.runs
-    alerts = round(float(np.mean([run.cut.shares[rows].sum() for run in runs[reference]])))
-
-    def found(model: str) -> float:
-        by_run = [run.ranking.scores[rows] for run in runs[model]]
-        tops = [scores >= np.sort(scores)[-alerts] for scores in by_run]
-        return float(np.mean([min(alerts, part.sample.positive[top].sum()) for top in tops]))
-
-    return alerts, found(candidate), found(reference)
+    return finds_far_more and not is_less_sure(values, candidate)
 
 
 def _has_one_threshold(overall: Values) -> bool:

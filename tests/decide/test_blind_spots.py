@@ -176,6 +176,48 @@ def test_the_surest_alerts_may_lose_two_standard_errors(false_alerts, is_fixed):
     assert guards(result)["guard=true: precision"].blocks != is_fixed
 
 
+def risky_north(lift, rows=20_000):
+    """The reference ranks it well, and too low. The candidate lifts its cases so far."""
+    rng = np.random.default_rng(0)
+    north = rng.random(rows) < 1 / 8
+    labels = rng.random(rows) < np.where(north, 0.3, 0.05)
+    old = rng.standard_normal(rows) + 1.8 * labels - 1.6 * north
+    new = rng.standard_normal(rows) + np.where(north, lift, 2.5) * labels
+    return labels, {"old": old, "new": new}, north
+
+
+@pytest.mark.parametrize(("lift", "blocks"), [(0.8, True), (2.5, False)])
+def test_the_surest_alerts_are_taken_from_each_queue(lift, blocks):
+    labels, scores, north = risky_north(lift)
+    day = np.arange(len(labels)) % 10
+    scores["new"] += 5 * day
+    result = compare(labels, scores, guard=north, per=day, budget=160, resamples=200)
+    precision = guards(result)["guard=true: precision"]
+    assert (precision.blocks, precision.margin > 0) == (blocks, not blocks)
+
+
+@pytest.mark.parametrize("old_rows", [12_000, 36_000])
+@pytest.mark.parametrize(("lift", "blocks"), [(0.8, True), (2.5, False)])
+def test_in_a_live_trial_they_are_the_same_share_of_each_arm(lift, blocks, old_rows):
+    labels, scores, north = risky_north(lift, 48_000)
+    arms = {"old": slice(old_rows), "new": slice(old_rows, None)}
+    own = {model: scores[model][rows] for model, rows in arms.items()}
+    labels, north = ({m: each[rows] for m, rows in arms.items()} for each in (labels, north))
+    result = compare(labels, own, unpaired=True, guard=north, budget="8%", resamples=200)
+    precision = guards(result)["guard=true: precision"]
+    assert (precision.blocks, precision.margin > 0) == (blocks, not blocks)
+
+
+def test_false_alerts_above_a_tie_take_their_places_among_the_surest():
+    place = np.arange(20_000) % 10_000
+    north, labels = np.arange(20_000) < 10_000, place < 1000
+    rank = np.where(labels, place, place - 1000)
+    old = 1.0 * (rank < np.where(north, np.where(labels, 100, 5), 500))
+    new = (rank < np.where(labels, 800, 400)) + 1.0 * (~labels & (rank < 60))
+    result = compare(labels, {"old": old, "new": new}, guard=north, **GATE)
+    assert guards(result)["guard=true: precision"].blocks
+
+
 def test_scores_that_do_not_rank_the_surest_alerts_are_not_held_against_it():
     assert judged((100, 5), (800, 400), on_top=None).outcomes == {"new": "better"}
     labels, scores = simulate(40_000, 0.05, old=2.5, new=2.9)

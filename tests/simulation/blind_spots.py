@@ -20,6 +20,8 @@ KINDS = {"win": (100, 0.05), "loss": (100, 0.05), "random loss": (100, 0.05)}
 DESIGNS = {
     "4 groups, labels on alerts only": {"groups": 4, "checked": 0.05, "budget": "5%"},
     "4 tasks, `--threshold 2`": {"groups": 4, "by": "task", "threshold": 2},
+    "4 groups, `--per` over 10 days": {"groups": 4, "days": 10, "budget": 100},
+    "4 groups, a live trial": {"groups": 4, "is_trial": True, "budget": "5%"},
 }
 HELD_OUT = {
     "6 groups, a milder blind spot, labels on alerts only": {
@@ -34,11 +36,15 @@ HELD_OUT = {
         "by": "task",
         "threshold": 1.8,
     },
+    "6 groups, `--per` over 30 days": {"groups": 6, "days": 30, "budget": 60},
+    "6 groups, a live trial": {"groups": 6, "is_trial": True, "budget": "7%"},
 }
 
 
-def passes(kind, rng, groups, lowered=1.2, by="guard", checked=None, **point):
-    rows = 5000 * groups
+def passes(
+    kind, rng, groups, lowered=1.2, by="guard", checked=None, days=0, is_trial=False, **point
+):
+    rows = 5000 * groups * (2 if is_trial else 1)
     labels, scores = pair(rng, rows, 0.05, OLD, NEW)
     group = rng.integers(groups, size=rows)
     is_blind = group == 0
@@ -53,6 +59,13 @@ def passes(kind, rng, groups, lowered=1.2, by="guard", checked=None, **point):
     if checked:
         is_alert = [own >= np.quantile(own, 1 - checked) for own in scores.values()]
         labels = np.where(np.any(is_alert, axis=0), labels, np.nan)
+    if days:
+        point["per"] = rng.integers(days, size=rows)
+    if is_trial:
+        arms = {"old": slice(rows // 2), "new": slice(rows // 2, None)}
+        scores = {model: scores[model][own] for model, own in arms.items()}
+        labels, group = ({m: each[own] for m, own in arms.items()} for each in (labels, group))
+        point["unpaired"] = True
     return result(rng, labels, scores, id="none", require="better", **{by: group}, **point).passed
 
 

@@ -1,0 +1,69 @@
+"""Whether a candidate's top rows in a group are as precise as the reference's alerts there."""
+
+import math
+
+import numpy as np
+
+from comparer.arrays import Floats, Ints, ratio
+from comparer.measure.subsets import Part
+from comparer.measure.values import Values
+
+STANDARD_ERRORS = 2
+
+
+def is_less_sure(values: Values, candidate: str) -> bool:
+    """On as many alerts as the reference raises. In a risky group, even chance looks precise."""
+    reference = values.study.reference
+    worked = [_shares_worked(part, reference) for part in values.parts_of(reference)]
+    (new, new_rows), (old, old_rows) = (_surest(values, m, worked) for m in (candidate, reference))
+    pooled = float(ratio(new * new_rows + old * old_rows, new_rows + old_rows))
+    variance = pooled * (1 - pooled) * float(ratio(new_rows + old_rows, new_rows * old_rows))
+    return old - new > STANDARD_ERRORS * math.sqrt(max(variance, 0))
+
+
+def _surest(values: Values, model: str, worked: list[Floats]) -> tuple[float, float]:
+    """The precision of its top rows, and how many rows of equal weight they amount to."""
+    finds = alerts = squares = 0.0
+    for part, shares in zip(values.parts_of(model), worked, strict=True):
+        weights, runs = _weights(part), part.fold.runs[model]
+        for run in runs:
+            taken = _top_weights(part, run.ranking.scores[_rows(part)], shares) / len(runs)
+            finds += taken[part.sample.positive].sum()
+            alerts += taken.sum()
+            squares += (taken * weights).sum()
+    return float(ratio(finds, alerts)), float(ratio(alerts**2, squares)) / values.repeats_of_a_row
+
+
+def _shares_worked(part: Part, model: str) -> Floats:
+    """Of each queue's rows."""
+    flagged = np.mean([run.cut.shares[_rows(part)] for run in part.fold.runs[model]], axis=0)
+    weights, queues = _weights(part), _queues(part)
+    return np.nan_to_num(
+        ratio(np.bincount(queues, flagged * weights), np.bincount(queues, weights))
+    )
+
+
+def _top_weights(part: Part, scores: Floats, shares: Floats) -> Floats:
+    """How much of each row is in that share of its queue. A tie gets its best order."""
+    weights, queues = _weights(part), _queues(part)
+    sizes = np.bincount(queues, weights)
+    order = np.lexsort((~part.sample.positive, -scores, queues))
+    above = np.empty_like(weights)
+    above[order] = np.cumsum(weights[order]) - weights[order]
+    ends = np.cumsum(sizes) - sizes + shares * sizes
+    return np.asarray((ends[queues] - above).clip(0, weights))
+
+
+def _rows(part: Part) -> Ints | slice:
+    return slice(None) if part.rows is None else part.rows
+
+
+def _weights(part: Part) -> Floats:
+    """As the metrics see them, so that a trial's arms are at one prevalence."""
+    scale = np.where(part.sample.positive, 1, part.scope.negative_scale[0])
+    return part.sample.weights_at(slice(None)) * scale
+
+
+def _queues(part: Part) -> Ints:
+    queues = part.sample.queues
+    return np.zeros(len(part.sample.positive), np.int32) if queues is None else queues
