@@ -25,9 +25,8 @@ def gate(review: Review) -> doc.Gate | None:
     }
     if misses:
         return doc.Gate(rule, False, misses, f"Gate failed: {' '.join(misses.values())}")
-    return doc.Gate(
-        rule, True, {}, f"Gate passed: every candidate meets --require {rule}.{_allowed(review)}"
-    )
+    passed = f"Gate passed: every candidate meets --require {rule}."
+    return doc.Gate(rule, True, {}, passed + _allowed(review) + _closest_of_the_others(review))
 
 
 def _allowed(review: Review) -> str:
@@ -37,6 +36,18 @@ def _allowed(review: Review) -> str:
     return (
         f" For {quoted(riskiest.candidate)}, {possible_loss(riskiest.deciding, review.plan)} "
         "remains possible."
+    )
+
+
+def _closest_of_the_others(review: Review) -> str:
+    """The gate passes them too, and page one's paragraph on guards is the featured one's."""
+    others = [each for each in review.judgements.values() if each is not review.featured]
+    guards = [guard for each in others for guard in each.guards]
+    if not (guard := closest_call(guards, review.plan.settings.confidence)):
+        return ""
+    return (
+        f" For {quoted(guard.check.candidate)}, {watched(guard, review.plan)} {change(guard)}, "
+        "which would block if it were the only guard."
     )
 
 

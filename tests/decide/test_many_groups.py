@@ -77,6 +77,19 @@ def test_page_one_names_a_loss_that_only_the_number_of_guards_excuses():
     assert "By itself" not in page_one(mild)
 
 
+def test_a_gate_names_the_closest_call_of_a_candidate_that_is_not_featured():
+    scores = losing(5) | {"best": SCORES["new"] + LABELS}
+    options = {"guard": GROUP, "budget": "10%", **OPTIONS}
+    assert "only guard" not in page_one(compare(LABELS, scores, **options))
+    result = compare(LABELS, scores | losing(6), **options)
+    assert (result.passed, result.verdict.featured) == (True, "best")
+    assert re.search(
+        r"For `new`, recall .* `guard` is `0` falls from 0.\d+ to 0.\d+, which would block if it",
+        result.verdict.gate.message,
+    )
+    assert "only guard" not in compare(LABELS, losing(6), **options).verdict.gate.message
+
+
 def test_a_group_too_small_for_a_range_can_be_the_closest_call():
     few = np.flatnonzero(LABELS)[:7]
     scores = {model: own.copy() for model, own in SCORES.items()}
