@@ -1,1 +1,1 @@
-VERSION = "0.3.2"
+VERSION = "0.3.3"

@@ -38,6 +38,8 @@ class Check:
     by_large_cases: float = 1.0
     """Of money that falls: the chance of losing so many of the largest cases, likewise."""
     counts_amounts: bool = False
+    may_flood: bool = False
+    """Whether its group's alerts got worse at all, which a flood takes."""
 
     @property
     def is_of_all_the_money(self) -> bool:

@@ -16,9 +16,21 @@ FALSE_ALERTS = METRICS["falsely_flagged"]
 FLOOD = 2
 # A swell has this many times the false alerts that its finds earn: no slip of a case or two.
 SWELL = 1.5
+STANDARD_ERRORS = 2
 
 
-def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
+def with_floods(
+    checks: list[Check], values: Values, overall: Values, candidate: str
+) -> list[Check]:
+    """A group's guards, and one on its false alerts where they are in question."""
+    floods = _flood_checks(values, overall, candidate)
+    may_flood = bool(floods) or (
+        _loses_precision(values, candidate) and not _is_no_dearer(values, candidate)
+    )
+    return [replace(check, may_flood=may_flood) for check in [*checks, *floods]]
+
+
+def _flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
     """One, if the candidate's alerts in this slice or task are far more often false."""
     if not values.rows_of(positive=False) or _is_no_dearer(values, candidate):
         return []
@@ -32,7 +44,7 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
     limits = [FLOOD * expected] if are_mostly_false else []
     if loses_precision:
         earned = max(expected, _earned_share(values, candidate))
-        limits += [earned] if tally(values, candidate).share() > SWELL * earned else []
+        limits += [earned] if _may_swell(values, candidate, earned) else []
     if not limits:
         return []
     allowed = min(limits) - tally(values, values.study.reference).share()
@@ -69,6 +81,13 @@ def _earned_share(values: Values, candidate: str) -> float:
     recall, reference = values.measurement.plan.recall, values.study.reference
     new, old = (values.of(model, recall).value for model in (candidate, reference))
     return float(ratio(new, old)) * tally(values, reference).share(_one_more(values))
+
+
+def _may_swell(values: Values, candidate: str, earned: float) -> bool:
+    """A few dozen false alerts can fall short of a swell by chance."""
+    own = tally(values, candidate)
+    error = math.sqrt(own.false_alerts * _one_more(values) * values.repeats_of_a_row)
+    return own.share() > earned and own.share(STANDARD_ERRORS * error) > SWELL * earned
 
 
 def _one_more(values: Values) -> float:

@@ -101,10 +101,15 @@ def _places_at_risk(family: Sequence[Evidence], chances: Sequence[_Chances]) -> 
     by_place: dict[object, dict[str, float]] = defaultdict(dict)
     for each, own in zip(family, chances, strict=True):
         by_place[each.check.subset.place][each.check.metric.key] = own.least
-    return {
+    at_risk = {
         key: sum(own.get(key, min(own.values())) < PLAIN_GAIN for own in by_place.values())
         for key in {each.check.metric.key for each in family}
     }
+    if FALSE_ALERTS.key in at_risk:
+        # Half of the level groups lose precision by chance, so there are about twice as many.
+        losing = {each.check.subset.place for each in family if each.check.may_flood}
+        at_risk[FALSE_ALERTS.key] = min(at_risk[FALSE_ALERTS.key], 2 * len(losing))
+    return at_risk
 
 
 def _kind(evidence: Evidence, would_pass: bool) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from comparer.decide.blind_spots import with_blind_spot_allowed
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, Role, make_check
-from comparer.decide.floods import flood_checks
+from comparer.decide.floods import FALSE_ALERTS, with_floods
 from comparer.decide.unproven import MOST_KEPT, with_rows_asked
 from comparer.measure.metrics import METRICS, PRECISION, Metric
 from comparer.measure.plan import Plan
@@ -56,7 +56,7 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
             checks.append(make_check(plan, RANKING, group.subset, candidate, role))
         if is_guard:
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
-            checks += flood_checks(values, overall, candidate)
+            checks = with_floods(checks, values, overall, candidate)
         for check in checks:
             is_own = check.subset is group.subset
             own = values if is_own else Values(overall.measurement, check.subset, resampled=False)
@@ -134,15 +134,16 @@ def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
     spares = [plan.guarded_recall, *([RANKING] if plan.decider.source == "curve" else [])]
     for candidate in study.candidates:
         own = [*metrics, RANKING] if _ranks_half_as_well(values, candidate) else metrics
+        checks = []
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
             check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2
             if metric in own or check.collapses or is_unlikely:
-                yield check
-        for check in flood_checks(values, overall, candidate):
-            yield with_rows_asked(check, values, overall)
+                checks.append(check)
+        for check in with_floods(checks, values, overall, candidate):
+            yield with_rows_asked(check, values, overall) if check.metric is FALSE_ALERTS else check
 
 
 def _distinct(metrics: list[Metric]) -> list[Metric]:

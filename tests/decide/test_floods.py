@@ -146,9 +146,32 @@ def swollen(false_alerts, found=20, elsewhere=200, **options):
 @pytest.mark.parametrize(
     ("bar", "given"), [(300, {}), (450, {"found": 30}), (360, {"elsewhere": 240})]
 )
-def test_false_alerts_are_watched_from_half_again_what_the_finds_earn(bar, given):
-    assert swollen(bar + 6, **given).blocks
-    assert swollen(bar - 6, **given) is None
+def test_false_alerts_are_watched_where_they_may_be_half_again_what_the_finds_earn(bar, given):
+    two_errors_short = round((np.sqrt(bar + 1) - 1) ** 2)
+    assert swollen(two_errors_short + 4, **given).blocks
+    assert swollen(two_errors_short - 4, **given) is None
+
+
+def among_twenty(false_alerts, losing):
+    """The reference has 24 in each group. In `losing` others, the candidate has one more."""
+    place, group = np.arange(8000) % 400, np.arange(8000) // 400
+    labels = place < 40
+    raised = np.r_[false_alerts, [25] * losing, [2] * (19 - losing)][group]
+    old = np.where(labels, place < 20, place < 64)
+    new = np.where(labels, place >= 20, place >= 400 - raised)
+    scores = {"old": old + 0.1 * labels, "new": new + 0.1 * labels}
+    return guards(compare(labels, scores, guard=group, threshold=1, decide_on="precision"))
+
+
+@pytest.mark.parametrize(
+    ("false_alerts", "losing", "blocks"), [(43, 0, True), (46, 4, False), (49, 4, True)]
+)
+def test_only_groups_that_lose_precision_blunt_that_guard(false_alerts, losing, blocks):
+    assert among_twenty(false_alerts, losing)["guard=0: falsely_flagged"].blocks == blocks
+
+
+def test_false_alerts_within_what_is_earned_are_not_watched():
+    assert "guard=1: falsely_flagged" not in among_twenty(24, losing=1)
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ def judged(kind, rng, groups, cases, folds=0, **point):
     group = rng.integers(groups, size=rows)
     if kind.endswith("loss"):
         scores["new"] += (group == 0) * np.where(labels, OLD - NEW, RAISED)
+    if kind == "partial win":
+        scores["new"] -= (NEW - OLD) * (labels & (group < groups / 3))
     design = {"fold": rng.integers(folds, size=rows), "id": "none"} if folds else {}
     return result(rng, labels, scores, guard=group, require="not-worse", **point, **design)
 
