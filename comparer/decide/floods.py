@@ -87,7 +87,15 @@ def _may_swell(values: Values, candidate: str, earned: float) -> bool:
     """A few dozen false alerts can fall short of a swell by chance."""
     own = tally(values, candidate)
     error = math.sqrt(own.false_alerts * _one_more(values) * values.repeats_of_a_row)
-    return own.share() > earned and own.share(STANDARD_ERRORS * error) > SWELL * earned
+    # What plainly more finds earn is a rough figure, and gets the benefit of the doubt.
+    doubt = 0.0 if _finds_plainly_more(values, candidate) else STANDARD_ERRORS * error
+    return own.share() > earned and own.share(doubt) > SWELL * earned
+
+
+def _finds_plainly_more(values: Values, candidate: str) -> bool:
+    recall, reference = values.measurement.plan.recall, values.study.reference
+    new, old = (values.of(model, recall).value for model in (candidate, reference))
+    return (new - old) * math.sqrt(values.cases_found(reference)) > STANDARD_ERRORS * old
 
 
 def _one_more(values: Values) -> float:

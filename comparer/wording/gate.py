@@ -9,7 +9,7 @@ from comparer.decide.suspects import closest_call
 from comparer.document import types as doc
 from comparer.measure.metrics import PRECISION, SHARE
 from comparer.measure.plan import Plan
-from comparer.phrasing import counted, decimal, outcome_word, quoted
+from comparer.phrasing import counted, decimal, exact, outcome_word, quoted
 from comparer.wording.labels import change, label, possible_loss, watched
 from comparer.wording.verdict import not_within, too_little
 
@@ -101,7 +101,8 @@ def _cause(review: Review, judgement: Judgement, rule: str) -> str:
     metric, own = label(plan.decider, plan), rules.own_outcome(judgement.facts)
     if judgement.outcome == "mixed":
         guard = judgement.failed_guards[0]
-        return f"the guard on {watched(guard, plan)} is worse by {decimal(-guard.gain)}"
+        allowed = f", and {exact(guard.check.margin)} is allowed" * bool(guard.check.margin)
+        return f"the guard on {watched(guard, plan)} is worse by {decimal(-guard.gain)}{allowed}"
     if judgement.facts.ranks_alike and rule == "better":
         return "it ranks every row as the reference does, a gain of 0"
     if deciding.lacking and own == "inconclusive":

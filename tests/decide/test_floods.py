@@ -36,6 +36,13 @@ def test_a_group_is_not_flooded_with_false_alerts(cases, options):
     assert compare(labels, sound, **options).passed
 
 
+def test_the_gate_says_the_rise_that_is_allowed():
+    labels, _, flood = flooded(0)
+    result = compare(labels, flood, guard=NORTH, budget="10%", **GATE)
+    allowed = guards(result)["guard=true: falsely_flagged"].margin
+    assert result.verdict.gate.message.endswith(f", and {allowed} is allowed.")
+
+
 def test_a_flood_is_not_lost_in_the_moves_of_the_cheapest_threshold():
     rng = np.random.default_rng([3, 17])
     labels, scores = pair(rng, 8000, 0.1, 1.5, 1.9)
@@ -144,12 +151,17 @@ def swollen(false_alerts, found=20, elsewhere=200, **options):
 
 
 @pytest.mark.parametrize(
-    ("bar", "given"), [(300, {}), (450, {"found": 30}), (360, {"elsewhere": 240})]
+    ("bar", "given"), [(300, {}), (420, {"found": 28}), (360, {"elsewhere": 240})]
 )
 def test_false_alerts_are_watched_where_they_may_be_half_again_what_the_finds_earn(bar, given):
     two_errors_short = round((np.sqrt(bar + 1) - 1) ** 2)
     assert swollen(two_errors_short + 4, **given).blocks
     assert swollen(two_errors_short - 4, **given) is None
+
+
+def test_where_plainly_more_is_found_they_must_be_half_again():
+    assert swollen(456, found=30).blocks
+    assert swollen(444, found=30) is None
 
 
 def among_twenty(false_alerts, losing):
