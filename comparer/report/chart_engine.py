@@ -23,6 +23,9 @@ _warm_engines: list[subprocess.Popen[bytes]] = []
 @contextmanager
 def engine_warming_up() -> Iterator[None]:
     """Starts the engine beside the other work. It holds the interpreter lock, so in a process."""
+    if "vl_convert" in sys.modules and os.getpid() == _ENGINE_OWNER:  # it is warm already
+        yield
+        return
     with _start_engine() as engine:
         _warm_engines.append(engine)
         try:

@@ -45,7 +45,7 @@ def _curve(review: Review, model: str) -> doc.Curve:
     corners = positives[np.concatenate([_spread(len(positives)), -last_cases])]
     zoomed = _spread(min(rows, int(2 * review.plan.settings.fpr[1] * rows) + len(positives)))
     places = np.unique(np.concatenate([corners, (corners - 1).clip(0), _spread(rows), zoomed]))
-    depths = np.unique([ranking.depth_of(score) for score in ranking.score_at(places)])
+    depths = np.unique(ranking.through_ties(places + 1))
     tp, fp = counts_above(scope.sample, ranking, depths)
     precision = tp / (tp + fp * scope.negative_scale[0])
     worth = value_above(scope.sample, ranking, depths) if VALUE in scope.sample.amounts else None

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from comparer.decide.judging import Review
 from comparer.document import types as doc
 from comparer.measure.cuts import depths_reached, workload_target
@@ -54,8 +52,7 @@ def _stops(review: Review, model: str, workloads: list[float]) -> doc.Stops:
     scope = review.measurement.only_fold.scope.unresampled
     ranking = review.measurement.only_run(model).ranking
     reached = scope.sweep(ranking, [workload_target(scope, rows) for rows in workloads]).reached
-    tie_ends = np.flatnonzero(ranking.ends_tie) + 1
-    depths = tie_ends[np.searchsorted(tie_ends, depths_reached(scope, ranking, reached))]
+    depths = ranking.through_ties(depths_reached(scope, ranking, reached))
     sign, to_rows = review.plan.settings.sign(model), scope.to_population
     thresholds = [shortest_threshold(ranking, int(depth)) for depth in depths]
     # A model's own workload has one threshold everywhere, though others flag the same rows.

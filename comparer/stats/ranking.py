@@ -70,6 +70,11 @@ class Ranking:
             bar = self.scores.dtype.type(threshold)
         return bisect_left(self.order, True, key=lambda row: self.scores[row] < bar)
 
+    def through_ties(self, depths: Ints) -> Ints:
+        """Each depth, or the end of the tie that it splits."""
+        ends = np.flatnonzero(self.ends_tie) + 1
+        return ends[np.searchsorted(ends, depths)]
+
     def tie_around(self, place: int) -> tuple[int, int]:
         """The depths between which rows have the same score as the one at this place."""
         earlier = self.ends_tie[:place][::-1]

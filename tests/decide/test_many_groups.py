@@ -1,6 +1,7 @@
 """Many guarded groups must hide neither one group's loss nor a loss on all the rows."""
 
 import re
+from bisect import bisect_left
 
 import numpy as np
 import pytest
@@ -145,11 +146,11 @@ def test_groups_do_not_let_a_shifted_scale_pass_not_worse(design):
 def test_groups_do_not_let_in_a_model_that_a_task_turns_away(design):
     task = np.arange(ROWS) // 70 % 3
     options = {"task": task, "id": "none", "budget": "10%", **design, **OPTIONS}
-    for loss in np.arange(0.6, 1.5, 0.03):
-        scores = SCORES | {"new": SCORES["new"] - loss * LABELS * (task == 0)}
-        if not (alone := compare(LABELS, scores, **options)).passed:
-            break
-    assert blocking(alone) == ["0: precision"]
+    losses = np.arange(0.6, 1.5, 0.03)
+    ever_worse = [SCORES | {"new": SCORES["new"] - loss * LABELS * (task == 0)} for loss in losses]
+    first = bisect_left(ever_worse, True, key=lambda s: not compare(LABELS, s, **options).passed)
+    scores = ever_worse[first]
+    assert blocking(compare(LABELS, scores, **options)) == ["0: precision"]
     assert "0: precision" in blocking(compare(LABELS, scores, guard=GROUP, **options))
 
 
