@@ -1,5 +1,6 @@
 import shutil
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -174,13 +175,14 @@ def pages(tmp_path_factory):
     return sorted(folder.iterdir())
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("width", [390, 1280])
-def test_every_page_can_be_read(browser, pages, width, scheme):
+def test_every_page_can_be_read(browser, pages):
+    legibility = Path(__file__).with_name("legibility.js").read_text()
     for path in pages:
-        viewport = {"width": width, "height": 800}
-        with opened(browser, path, viewport=viewport, color_scheme=scheme) as page:
-            found = page.evaluate(Path(__file__).with_name("legibility.js").read_text())
-            assert min(found["checked"].values()) > 5
-            assert found["faults"] == [], path.name
-            assert found["isDark"] == (scheme == "dark")
+        with opened(browser, path) as page:
+            for width, scheme in product((390, 1280), ("light", "dark")):
+                page.set_viewport_size({"width": width, "height": 800})
+                page.emulate_media(color_scheme=scheme)
+                found = page.evaluate(legibility)
+                assert min(found["checked"].values()) > 5
+                assert found["faults"] == [], (path.name, width, scheme)
+                assert found["isDark"] == (scheme == "dark")
