@@ -56,6 +56,20 @@ def as_runs(scores):
     return {name: comparer.Runs(list(runs)) for name, runs in scores.items()}
 
 
+def compare_restated(how, labels, scores, guard, **options):
+    """The same evidence, `weighted` alike, `repeated` as two folds, or as two equal `runs`."""
+    rows = len(labels)
+    if how == "weighted":
+        options["weight"] = np.full(rows, 10.0)
+    if how == "runs":
+        scores = as_runs({model: [own, own.copy()] for model, own in scores.items()})
+    if how == "repeated":
+        labels, guard = np.tile(labels, 2), np.tile(guard, 2)
+        scores = {model: np.tile(own, 2) for model, own in scores.items()}
+        options |= {"fold": np.repeat([0, 1], rows), "id": np.tile(np.arange(rows), 2)}
+    return comparer.compare(labels, scores, guard={"north": guard}, **options)
+
+
 def fold_of(labels, scores, units=None, weights=None, name=""):
     """A model's scores are one run, or several as [run, row]."""
     units = np.arange(len(labels)) if units is None else units

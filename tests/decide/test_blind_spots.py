@@ -7,7 +7,7 @@ import pytest
 from scipy.special import logit
 
 from comparer import compare
-from tests.support import guards, page_one, review_of, simulate, study_of
+from tests.support import compare_restated, guards, page_one, review_of, simulate, study_of
 
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
@@ -163,8 +163,9 @@ def test_nor_does_a_candidate_whose_surest_alerts_are_less_sure(is_all_labelled)
     assert guards(judged((100, 5), (800, 400), on_top=0, **options))["north=true: precision"].blocks
 
 
+@pytest.mark.parametrize("how", [None, "weighted", "repeated", "runs"])
 @pytest.mark.parametrize(("false_alerts", "is_fixed"), [(12, True), (14, False)])
-def test_the_surest_alerts_may_lose_two_standard_errors(false_alerts, is_fixed):
+def test_the_surest_alerts_may_lose_two_standard_errors(false_alerts, is_fixed, how):
     """Of the north's top 105 rows, the reference has 5 false."""
     place = np.arange(20_000) % 10_000
     north, labels = np.arange(20_000) < 10_000, place < 1000
@@ -172,8 +173,9 @@ def test_the_surest_alerts_may_lose_two_standard_errors(false_alerts, is_fixed):
     old = rank < np.where(north, np.where(labels, 100, 5), 500)
     new = (rank < np.where(labels, 800, 400)) * np.where(labels, 3 - rank / 1000, 1)
     new[~labels & (rank < false_alerts)] = 4
-    result = compare(labels, {"old": old * 1.0, "new": new}, guard=north, **GATE)
-    assert guards(result)["guard=true: precision"].blocks != is_fixed
+    result = compare_restated(how, labels, {"old": old * 1.0, "new": new}, north, **GATE)
+    assert (guards(result)["north=true: precision"].margin > 0) == is_fixed
+    assert guards(result)["north=true: precision"].blocks != is_fixed
 
 
 def risky_north(lift, rows=20_000):
@@ -206,6 +208,16 @@ def test_in_a_live_trial_they_are_the_same_share_of_each_arm(lift, blocks, old_r
     result = compare(labels, own, unpaired=True, guard=north, budget="8%", resamples=200)
     precision = guards(result)["guard=true: precision"]
     assert (precision.blocks, precision.margin > 0) == (blocks, not blocks)
+
+
+def test_an_arm_with_fewer_cases_does_not_look_less_sure():
+    labels, scores, north = risky_north(1.8, 80_000)
+    is_old = np.arange(80_000) < 30_000
+    arms = {"old": is_old, "new": ~is_old & (~labels | (np.arange(80_000) % 4 == 0))}
+    own = {model: scores[model][rows] for model, rows in arms.items()}
+    labels, north = ({m: each[rows] for m, rows in arms.items()} for each in (labels, north))
+    result = compare(labels, own, unpaired=True, guard=north, budget="8%", resamples=200)
+    assert guards(result)["guard=true: precision"].margin > 0
 
 
 def test_false_alerts_above_a_tie_take_their_places_among_the_surest():

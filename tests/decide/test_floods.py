@@ -7,7 +7,7 @@ from comparer import audit, compare
 from comparer.report.views import guards_shown
 from tests.decide.test_unproven import FOLD, GATE, LABELS, LUCK, NORTH, SCORES, SITE, blocking
 from tests.simulation.normal_scores import pair
-from tests.support import candidate, findings, guards
+from tests.support import candidate, compare_restated, findings, guards
 
 
 def flooded(cases):
@@ -135,7 +135,7 @@ def test_fewer_false_alerts_elsewhere_make_no_flood_here():
     assert compare(labels, scores, guard=NORTH, threshold=0.9, **GATE).passed
 
 
-def swollen(false_alerts, found=20, elsewhere=200, **options):
+def swollen(false_alerts, found=20, elsewhere=200, how=None, **options):
     """In the north, the reference has 200 false alerts in 2,000, and finds 20 cases of 40."""
     place = np.arange(6000)
     north, labels = place < 2040, (place < 40) | (place >= 4040)
@@ -146,12 +146,19 @@ def swollen(false_alerts, found=20, elsewhere=200, **options):
 
     scores = {"old": flags(20, 200, 200, 1000), "new": flags(found, false_alerts, elsewhere, 1900)}
     scores = {model: own + 0.1 * labels for model, own in scores.items()}
-    result = compare(labels, scores, guard={"north": north}, threshold=1, **GATE, **options)
+    result = compare_restated(how, labels, scores, north, threshold=1, **GATE, **options)
     return guards(result).get("north=true: falsely_flagged")
 
 
 @pytest.mark.parametrize(
-    ("bar", "given"), [(300, {}), (420, {"found": 28}), (360, {"elsewhere": 240})]
+    ("bar", "given"),
+    [
+        (300, {}),
+        (420, {"found": 28}),
+        (360, {"elsewhere": 240}),
+        (300, {"how": "weighted"}),
+        (300, {"how": "repeated"}),
+    ],
 )
 def test_false_alerts_are_watched_where_they_may_be_half_again_what_the_finds_earn(bar, given):
     two_errors_short = round((np.sqrt(bar + 1) - 1) ** 2)
@@ -164,26 +171,37 @@ def test_where_plainly_more_is_found_they_must_be_half_again():
     assert swollen(444, found=30) is None
 
 
-def among_twenty(false_alerts, losing):
-    """The reference has 24 in each group. In `losing` others, the candidate has one more."""
+def among_twenty(false_alerts, losing, usual=24, cases=40, found=20, **options):
+    """The reference has the usual ones in each group. `losing` others get one more."""
     place, group = np.arange(8000) % 400, np.arange(8000) // 400
-    labels = place < 40
-    raised = np.r_[false_alerts, [25] * losing, [2] * (19 - losing)][group]
-    old = np.where(labels, place < 20, place < 64)
-    new = np.where(labels, place >= 20, place >= 400 - raised)
+    labels = place < np.where(group <= losing, cases, 40)
+    raised = np.r_[false_alerts, [usual + 1] * losing, [2] * (19 - losing)][group]
+    old = np.where(labels, place < 20, (place >= 40) & (place < 40 + usual))
+    new = np.where(labels, place >= 40 - np.where(group, found, 20), place >= 400 - raised)
     scores = {"old": old + 0.1 * labels, "new": new + 0.1 * labels}
-    return guards(compare(labels, scores, guard=group, threshold=1, decide_on="precision"))
+    options = {"threshold": 1, "decide_on": "precision", **options}
+    return guards(compare(labels, scores, guard=group, **options))
 
 
 @pytest.mark.parametrize(
-    ("false_alerts", "losing", "blocks"), [(43, 0, True), (46, 4, False), (49, 4, True)]
+    ("false_alerts", "losing", "given", "blocks"),
+    [
+        (43, 0, {}, True),
+        (46, 4, {}, False),
+        (49, 4, {}, True),
+        (56, 19, {}, True),
+        (75, 0, {"cases": 0}, True),
+        (75, 15, {"cases": 0}, False),
+        (19, 15, {"usual": 4, "found": 21}, False),
+        (19, 15, {"usual": 4, "found": 21, "cost": (1, 5)}, True),
+    ],
 )
-def test_only_groups_that_lose_precision_blunt_that_guard(false_alerts, losing, blocks):
-    assert among_twenty(false_alerts, losing)["guard=0: falsely_flagged"].blocks == blocks
+def test_only_groups_whose_alerts_get_worse_blunt_that_guard(false_alerts, losing, given, blocks):
+    assert among_twenty(false_alerts, losing, **given)["guard=0: falsely_flagged"].blocks == blocks
 
 
 def test_false_alerts_within_what_is_earned_are_not_watched():
-    assert "guard=1: falsely_flagged" not in among_twenty(24, losing=1)
+    assert "guard=1: falsely_flagged" not in among_twenty(4, losing=1, usual=4)
 
 
 @pytest.mark.parametrize(
