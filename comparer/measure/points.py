@@ -130,7 +130,7 @@ class WholeList(OperatingPoint):
 
     @property
     def where(self) -> str:
-        return "with as many alerts as true cases"
+        return "at one alert per true case"
 
     @property
     def terms(self) -> Terms:

@@ -11,7 +11,7 @@ from comparer.phrasing import counted, decimal, exact, listed, names, percent, q
 from comparer.sections.groups import RATES
 from comparer.wording.labels import short_label
 
-FLOODS = "False alerts are judged only where they surge, and beyond the rise that is expected. "
+FLOODS = "False alerts are judged only where they may surge, and beyond the rise that is expected. "
 
 
 def _tolerance(keys: Sequence[str], plan: Plan, is_guard: bool = False) -> str:
