@@ -56,6 +56,12 @@ def as_runs(scores):
     return {name: comparer.Runs(list(runs)) for name, runs in scores.items()}
 
 
+def in_arms(arms, labels, scores, groups):
+    """A live trial's labels, scores and groups, where `arms` has each model's rows."""
+    labels, groups = ({m: each[rows] for m, rows in arms.items()} for each in (labels, groups))
+    return labels, {model: scores[model][rows] for model, rows in arms.items()}, groups
+
+
 def compare_restated(how, labels, scores, guard, **options):
     """The same evidence, `weighted` alike, `repeated` as two folds, or as two equal `runs`."""
     rows = len(labels)

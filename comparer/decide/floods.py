@@ -19,18 +19,15 @@ SWELL = 1.5
 STANDARD_ERRORS = 2
 
 
-def with_floods(
-    checks: list[Check], values: Values, overall: Values, candidate: str
-) -> list[Check]:
-    """A group's guards, and one on its false alerts where they are in question."""
-    floods = _flood_checks(values, overall, candidate)
-    may_flood = bool(floods) or (
+def with_flood_risk(checks: list[Check], values: Values, candidate: str) -> list[Check]:
+    """All of one group's guards, told whether it could raise an alarm on false alerts."""
+    may_flood = any(check.metric is FALSE_ALERTS for check in checks) or (
         _loses_precision(values, candidate) and not _is_no_dearer(values, candidate)
     )
-    return [replace(check, may_flood=may_flood) for check in [*checks, *floods]]
+    return [replace(check, may_flood=may_flood) for check in checks]
 
 
-def _flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
+def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]:
     """One, if the candidate's alerts in this slice or task are far more often false."""
     if not values.rows_of(positive=False) or _is_no_dearer(values, candidate):
         return []

@@ -27,7 +27,7 @@ def _surest(values: Values, model: str, worked: list[Floats]) -> tuple[float, fl
     for part, shares in zip(values.parts_of(model), worked, strict=True):
         weights, runs = _weights(part), part.fold.runs[model]
         for run in runs:
-            taken = _top_weights(part, run.ranking.scores[_rows(part)], shares) / len(runs)
+            taken = _top_weights(part, run.ranking.scores[part.index], weights, shares) / len(runs)
             finds += taken[part.sample.positive].sum()
             alerts += taken.sum()
             squares += (taken * weights).sum()
@@ -36,26 +36,22 @@ def _surest(values: Values, model: str, worked: list[Floats]) -> tuple[float, fl
 
 def _shares_worked(part: Part, model: str) -> Floats:
     """Of each queue's rows."""
-    flagged = np.mean([run.cut.shares[_rows(part)] for run in part.fold.runs[model]], axis=0)
+    flagged = np.mean([run.cut.shares[part.index] for run in part.fold.runs[model]], axis=0)
     weights, queues = _weights(part), _queues(part)
     return np.nan_to_num(
         ratio(np.bincount(queues, flagged * weights), np.bincount(queues, weights))
     )
 
 
-def _top_weights(part: Part, scores: Floats, shares: Floats) -> Floats:
+def _top_weights(part: Part, scores: Floats, weights: Floats, shares: Floats) -> Floats:
     """How much of each row is in that share of its queue. A tie gets its best order."""
-    weights, queues = _weights(part), _queues(part)
+    queues = _queues(part)
     sizes = np.bincount(queues, weights)
     order = np.lexsort((~part.sample.positive, -scores, queues))
     above = np.empty_like(weights)
     above[order] = np.cumsum(weights[order]) - weights[order]
     ends = np.cumsum(sizes) - sizes + shares * sizes
     return np.asarray((ends[queues] - above).clip(0, weights))
-
-
-def _rows(part: Part) -> Ints | slice:
-    return slice(None) if part.rows is None else part.rows
 
 
 def _weights(part: Part) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from comparer.decide.blind_spots import with_blind_spot_allowed
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, Role, make_check
-from comparer.decide.floods import FALSE_ALERTS, with_floods
+from comparer.decide.floods import flood_checks, with_flood_risk
 from comparer.decide.unproven import MOST_KEPT, with_rows_asked
 from comparer.measure.metrics import METRICS, PRECISION, Metric
 from comparer.measure.plan import Plan
@@ -56,7 +56,8 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
             checks.append(make_check(plan, RANKING, group.subset, candidate, role))
         if is_guard:
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
-            checks = with_floods(checks, values, overall, candidate)
+            checks += flood_checks(values, overall, candidate)
+            checks = with_flood_risk(checks, values, candidate)
         for check in checks:
             is_own = check.subset is group.subset
             own = values if is_own else Values(overall.measurement, check.subset, resampled=False)
@@ -142,8 +143,9 @@ def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2
             if metric in own or check.collapses or is_unlikely:
                 checks.append(check)
-        for check in with_floods(checks, values, overall, candidate):
-            yield with_rows_asked(check, values, overall) if check.metric is FALSE_ALERTS else check
+        for check in flood_checks(values, overall, candidate):
+            checks.append(with_rows_asked(check, values, overall))
+        yield from with_flood_risk(checks, values, candidate)
 
 
 def _distinct(metrics: list[Metric]) -> list[Metric]:

@@ -70,7 +70,7 @@ def correlation_in_clusters(
 def _terms(part: Part, model: str, metric: Metric) -> tuple[Floats, Floats]:
     assert metric.by_row
     sample, whole = part.sample, part.fold.scope
-    rows = slice(None) if part.rows is None else part.rows
+    rows = part.index
     weights = sample.weights_at(slice(None))
     weights = np.where(sample.positive, weights, weights * whole.negative_scale[0])
     if metric.source == "flagged":

@@ -63,6 +63,11 @@ class Part:
     resampled: bool
     _readings: dict[tuple[str, int, Source], Reading] = field(default_factory=dict)
 
+    @property
+    def index(self) -> Ints | slice:
+        """Picks its rows from any array of the fold's."""
+        return slice(None) if self.rows is None else self.rows
+
     @cached_property
     def sample(self) -> Sample:
         whole = self.fold.scope.sample
@@ -141,6 +146,6 @@ class Part:
 
     def cases_found(self, model: str) -> float:
         """How many of its positive rows the model's runs flag, on average."""
-        rows = slice(None) if self.rows is None else self.rows
-        found = [run.cut.shares[rows][self.sample.positive].sum() for run in self.fold.runs[model]]
+        runs = self.fold.runs[model]
+        found = [run.cut.shares[self.index][self.sample.positive].sum() for run in runs]
         return float(sum(found) / len(found))

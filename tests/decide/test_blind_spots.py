@@ -7,7 +7,7 @@ import pytest
 from scipy.special import logit
 
 from comparer import compare
-from tests.support import compare_restated, guards, page_one, review_of, simulate, study_of
+from tests.support import compare_restated, guards, in_arms, page_one, review_of, simulate, study_of
 
 GATE = {"threshold": 1, "require": "better", "resamples": 200}
 
@@ -94,10 +94,7 @@ def test_it_may_be_fixed_in_a_live_trial():
     north = np.arange(40_000) % 4 == 0
     scores["old"] -= 1.2 * north
     arms = {"old": slice(20_000), "new": slice(20_000, None)}
-    own = {model: scores[model][rows] for model, rows in arms.items()}
-    labels, north = (
-        {model: each[rows] for model, rows in arms.items()} for each in (labels, north)
-    )
+    labels, own, north = in_arms(arms, labels, scores, north)
     result = compare(labels, own, unpaired=True, guard=north, budget="5%", resamples=200)
     assert guards(result)["guard=true: precision"].margin > 0
     assert result.outcomes == {"new": "better"}
@@ -203,8 +200,7 @@ def test_the_surest_alerts_are_taken_from_each_queue(lift, blocks):
 def test_in_a_live_trial_they_are_the_same_share_of_each_arm(lift, blocks, old_rows):
     labels, scores, north = risky_north(lift, 48_000)
     arms = {"old": slice(old_rows), "new": slice(old_rows, None)}
-    own = {model: scores[model][rows] for model, rows in arms.items()}
-    labels, north = ({m: each[rows] for m, rows in arms.items()} for each in (labels, north))
+    labels, own, north = in_arms(arms, labels, scores, north)
     result = compare(labels, own, unpaired=True, guard=north, budget="8%", resamples=200)
     precision = guards(result)["guard=true: precision"]
     assert (precision.blocks, precision.margin > 0) == (blocks, not blocks)
@@ -214,8 +210,7 @@ def test_an_arm_with_fewer_cases_does_not_look_less_sure():
     labels, scores, north = risky_north(1.8, 80_000)
     is_old = np.arange(80_000) < 30_000
     arms = {"old": is_old, "new": ~is_old & (~labels | (np.arange(80_000) % 4 == 0))}
-    own = {model: scores[model][rows] for model, rows in arms.items()}
-    labels, north = ({m: each[rows] for m, rows in arms.items()} for each in (labels, north))
+    labels, own, north = in_arms(arms, labels, scores, north)
     result = compare(labels, own, unpaired=True, guard=north, budget="8%", resamples=200)
     assert guards(result)["guard=true: precision"].margin > 0
 

@@ -5,6 +5,7 @@ import numpy as np
 from tests.simulation.gates import gate_part
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
+from tests.support import in_arms
 
 OLD, NEW, RAISED = 1.8, 2.4, 0.8
 ABOUT = f"""
@@ -63,8 +64,7 @@ def passes(
         point["per"] = rng.integers(days, size=rows)
     if is_trial:
         arms = {"old": slice(rows // 2), "new": slice(rows // 2, None)}
-        scores = {model: scores[model][own] for model, own in arms.items()}
-        labels, group = ({m: each[own] for m, own in arms.items()} for each in (labels, group))
+        labels, scores, group = in_arms(arms, labels, scores, group)
         point["unpaired"] = True
     return result(rng, labels, scores, id="none", require="better", **{by: group}, **point).passed
 
