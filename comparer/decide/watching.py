@@ -45,13 +45,17 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
         watched[metric] = group.subset, tells or metric.source in ("curve", "priced")
     for metric, subset in _watched_ranks(values, found_in_use, is_guard).items():
         watched[metric] = subset, True
+    # Thinned negatives leave a slice too few false alerts to show even random scores.
+    is_thinned = any(part.fold.has_thinned_negatives for part in values.parts)
+    may_rank = (
+        is_guard and RANKING not in watched and (plan.decider.source == "curve" or is_thinned)
+    )
 
     for candidate in overall.study.candidates:
         checks = [
             make_check(plan, metric, subset, candidate, role, tells)
             for metric, (subset, tells) in watched.items()
         ]
-        may_rank = is_guard and plan.decider.source == "curve" and RANKING not in watched
         if may_rank and _ranks_half_as_well(values, candidate):
             checks.append(make_check(plan, RANKING, group.subset, candidate, role))
         if is_guard:

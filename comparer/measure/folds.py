@@ -64,6 +64,11 @@ class SweptFold:
         flagged = min(run.cut.counts.unseen.positive for runs in self.runs.values() for run in runs)
         return self.scope.unseen.positive > FAR_HEAVIER * flagged
 
+    @property
+    def has_thinned_negatives(self) -> bool:
+        unseen = self.scope.unseen
+        return bool(unseen.negative * self.scope.negative_scale[0] > FAR_HEAVIER * unseen.positive)
+
 
 def sweep_runs(
     scope: Scope,

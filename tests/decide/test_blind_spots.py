@@ -215,6 +215,19 @@ def test_an_arm_with_fewer_cases_does_not_look_less_sure():
     assert guards(result)["guard=true: precision"].margin > 0
 
 
+@pytest.mark.parametrize("by", ["weight", "prevalence"])
+@pytest.mark.parametrize(("lift", "blocks"), [(0, True), (2.5, False)])
+def test_among_thinned_negatives_a_group_is_not_scored_at_random(lift, blocks, by):
+    labels, scores, north = risky_north(lift)
+    kept = labels | (np.arange(len(labels)) % 20 == 0)
+    scores = {model: own[kept] for model, own in scores.items()}
+    restoring = {"weight": np.where(labels[kept], 1, 20), "prevalence": labels.mean()}
+    options = {by: restoring[by], "budget": "8%", "require": "better", "resamples": 200}
+    result = compare(labels[kept], scores, guard=north[kept], **options)
+    ranking = guards(result).get("guard=true: roc_auc")
+    assert (bool(ranking and ranking.blocks), result.passed) == (blocks, not blocks)
+
+
 def test_false_alerts_above_a_tie_take_their_places_among_the_surest():
     place = np.arange(20_000) % 10_000
     north, labels = np.arange(20_000) < 10_000, place < 1000
