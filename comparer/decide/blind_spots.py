@@ -5,13 +5,10 @@ from dataclasses import replace
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
 from comparer.decide.surest_alerts import is_less_sure
-from comparer.decide.tallies import share_worth_raising, tally
+from comparer.decide.tallies import finds_far_more, share_worth_raising, tally
 from comparer.measure.metrics import PRECISION
 from comparer.measure.values import Values
 from comparer.phrasing import significant
-
-# A blind spot is fixed where so many times the cases are found.
-FIXED = 1.5
 
 
 def with_blind_spot_allowed(check: Check, values: Values, overall: Values) -> Check:
@@ -31,9 +28,8 @@ def _is_fixed(values: Values, overall: Values, candidate: str) -> bool:
     plan, reference = values.measurement.plan, values.study.reference
     if values.subset.task is not None and not _has_one_threshold(overall):
         return False
-    new, old = (values.of(model, plan.recall).value for model in (candidate, reference))
-    finds_far_more = old < overall.of(reference, plan.recall).value and new > FIXED * old
-    return finds_far_more and not is_less_sure(values, candidate)
+    is_blind = values.of(reference, plan.recall).value < overall.of(reference, plan.recall).value
+    return is_blind and finds_far_more(values, candidate) and not is_less_sure(values, candidate)
 
 
 def _has_one_threshold(overall: Values) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check, make_check
-from comparer.decide.tallies import share_worth_raising, tally
+from comparer.decide.tallies import loses_precision, share_worth_raising, tally, weight_of_an_alert
 from comparer.measure.metrics import COST, METRICS, PRECISION, RECALL
 from comparer.measure.values import Values
 from comparer.phrasing import significant
@@ -22,7 +22,7 @@ STANDARD_ERRORS = 2
 def with_flood_risk(checks: list[Check], values: Values, candidate: str) -> list[Check]:
     """All of one group's guards, told whether it could raise an alarm on false alerts."""
     may_flood = any(check.metric is FALSE_ALERTS for check in checks) or (
-        _loses_precision(values, candidate) and not _is_no_dearer(values, candidate)
+        loses_precision(values, candidate) and not _is_no_dearer(values, candidate)
     )
     return [replace(check, may_flood=may_flood) for check in checks]
 
@@ -32,14 +32,14 @@ def flood_checks(values: Values, overall: Values, candidate: str) -> list[Check]
     if not values.rows_of(positive=False) or _is_no_dearer(values, candidate):
         return []
     are_mostly_false = _are_mostly_false(values, overall, candidate)
-    loses_precision = _loses_precision(values, candidate)
-    if not (are_mostly_false or loses_precision):
+    is_less_precise = loses_precision(values, candidate)
+    if not (are_mostly_false or is_less_precise):
         return []
     expected = _expected_share(values, overall, candidate)
     if math.isnan(expected):
         return []
     limits = [FLOOD * expected] if are_mostly_false else []
-    if loses_precision:
+    if is_less_precise:
         earned = max(expected, _earned_share(values, candidate))
         limits += [earned] if _may_swell(values, candidate, earned) else []
     if not limits:
@@ -53,7 +53,8 @@ def _expected_share(values: Values, overall: Values, candidate: str) -> float:
     """Of false alerts, if the candidate treated these rows as it does the others."""
     reference = values.study.reference
     new, old = tally(values, candidate), tally(values, reference)
-    one = _one_more(values)
+    # One more false alert is counted, so that a reference with none still allows some.
+    one = weight_of_an_alert(values)
     if values.subset.task is None:
         # A guard on the kind of case has all negatives in one slice. The verdict judges those.
         if overall.rows_of(positive=False) - values.rows_of(positive=False) < FEWEST_UNITS:
@@ -77,13 +78,13 @@ def _earned_share(values: Values, candidate: str) -> float:
     """Of false alerts, if they grew as the cases that are found here do."""
     recall, reference = values.measurement.plan.recall, values.study.reference
     new, old = (values.of(model, recall).value for model in (candidate, reference))
-    return float(ratio(new, old)) * tally(values, reference).share(_one_more(values))
+    return float(ratio(new, old)) * tally(values, reference).share(weight_of_an_alert(values))
 
 
 def _may_swell(values: Values, candidate: str, earned: float) -> bool:
     """A few dozen false alerts can fall short of a swell by chance."""
     own = tally(values, candidate)
-    error = math.sqrt(own.false_alerts * _one_more(values) * values.repeats_of_a_row)
+    error = math.sqrt(own.false_alerts * weight_of_an_alert(values) * values.repeats_of_a_row)
     # What plainly more finds earn is a rough figure, and gets the benefit of the doubt.
     doubt = 0.0 if _finds_plainly_more(values, candidate) else STANDARD_ERRORS * error
     return own.share() > earned and own.share(doubt) > SWELL * earned
@@ -95,25 +96,10 @@ def _finds_plainly_more(values: Values, candidate: str) -> bool:
     return (new - old) * math.sqrt(values.cases_found(reference)) > STANDARD_ERRORS * old
 
 
-def _one_more(values: Values) -> float:
-    """One more false alert is counted, so that a reference with none still allows some.
-
-    It weighs what an alert does: in an audit, a row below the cuts may outweigh them all.
-    """
-    parts = [(model, part) for model in values.study.runs for part in values.parts_of(model)]
-    return min(run.unseen_negative for model, part in parts for run in part.readings(model, "cut"))
-
-
 def _is_no_dearer(values: Values, candidate: str) -> bool:
     if not (values.rows_of(positive=True) and values.measurement.plan.offers("priced")):
         return False
     return values.of(candidate, COST).value <= values.of(values.study.reference, COST).value
-
-
-def _loses_precision(values: Values, candidate: str) -> bool:
-    plan, reference = values.measurement.plan, values.study.reference
-    new, old = (values.of(model, PRECISION).value for model in (candidate, reference))
-    return old - new > plan.margin(PRECISION, is_guard=True)
 
 
 def _are_mostly_false(values: Values, overall: Values, candidate: str) -> bool:

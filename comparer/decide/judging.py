@@ -11,6 +11,7 @@ from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
+from comparer.decide.rankings import STANDING, harmless_fall
 from comparer.decide.suspects import is_money_in_doubt, smaller_families, with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
@@ -47,7 +48,7 @@ class Judgement:
     def failed_guards(self) -> list[Evidence]:
         """The largest loss first, but any in cases before one in rank, which says less."""
         failed = [guard for guard in self.guards if guard.shown_worse]
-        return sorted(failed, key=lambda g: (g.check.metric is watching.STANDING, g.most_gain))
+        return sorted(failed, key=lambda g: (g.check.metric is STANDING, g.most_gain))
 
     def is_blocked_by(self, guard: Evidence) -> bool:
         return guard.shown_worse or any(guard is each for each in self.unshown_guards)
@@ -144,11 +145,12 @@ class Review:
             for metric in self.plan.guards
             for candidate in self.study.candidates
         ]
+        harmless = {name: harmless_fall(self.overall, name) for name in self.study.candidates}
         for task in self.tasks:
-            checks += watching.task_checks(self.overall, task)
+            checks += watching.task_checks(self.overall, task, harmless)
         for groups in self.guard_slices.values():
             for group in groups:
-                checks += watching.slice_checks(self.overall, group, "guards")
+                checks += watching.slice_checks(self.overall, group, "guards", harmless)
         family = weigh(checks, self.overall)
         return {
             name: [guard for guard in family if guard.check.candidate == name]

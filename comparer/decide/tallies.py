@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from comparer.arrays import ratio
+from comparer.measure.metrics import PRECISION
 from comparer.measure.readings import Counts
 from comparer.measure.values import Values
+
+FAR_MORE = 1.5
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,20 @@ def share_worth_raising(values: Values, candidate: str) -> float:
     new, old = tally(values, candidate), tally(values, values.study.reference)
     more_finds = new.finds_per_row - old.finds_per_row
     return old.share() + more_finds * values.measurement.false_alerts_per_last_find
+
+
+def weight_of_an_alert(values: Values) -> float:
+    """Of a false one. In an audit, a row below the cuts may outweigh them all."""
+    parts = [(model, part) for model in values.study.runs for part in values.parts_of(model)]
+    return min(run.unseen_negative for model, part in parts for run in part.readings(model, "cut"))
+
+
+def finds_far_more(values: Values, candidate: str) -> bool:
+    recall, reference = values.measurement.plan.recall, values.study.reference
+    return values.of(candidate, recall).value > FAR_MORE * values.of(reference, recall).value
+
+
+def loses_precision(values: Values, candidate: str) -> bool:
+    plan, reference = values.measurement.plan, values.study.reference
+    new, old = (values.of(model, PRECISION).value for model in (candidate, reference))
+    return old - new > plan.margin(PRECISION, is_guard=True)

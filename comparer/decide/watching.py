@@ -1,7 +1,7 @@
 """What is checked in each slice, period and task."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +10,9 @@ from comparer.decide.blind_spots import with_blind_spot_allowed
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, Role, make_check
 from comparer.decide.floods import flood_checks, with_flood_risk
-from comparer.decide.unproven import MOST_KEPT, with_rows_asked
-from comparer.measure.metrics import METRICS, PRECISION, Metric
+from comparer.decide.rankings import RANKING, STANDING, is_ranked_far_worse, with_fall_allowed
+from comparer.decide.unproven import with_rows_asked
+from comparer.measure.metrics import PRECISION, Metric
 from comparer.measure.plan import Plan
 from comparer.measure.subsets import Subset
 from comparer.measure.values import Values
@@ -21,7 +22,6 @@ from comparer.stats.support import FEWEST_UNITS
 BORROWED_NEGATIVES = 5000
 # Between these numbers of cases found, a guard has something to lose, and recall may not show it.
 FEWEST_FINDS, FINDS_THAT_TELL = 3, 20
-RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]
 
 
 def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
@@ -32,7 +32,10 @@ def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
     return _distinct([plan.guarded_recall, PRECISION, *own])
 
 
-def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
+def slice_checks(
+    overall: Values, group: Group, role: Role, harmless: Mapping[str, float]
+) -> Iterator[Check]:
+    """`harmless` has the fall in ROC-AUC that each candidate is allowed."""
     plan, is_guard = overall.measurement.plan, role == "guards"
     values = Values(overall.measurement, group.subset, resampled=False)
     found_in_use = values.cases_found(overall.study.reference)
@@ -45,20 +48,18 @@ def slice_checks(overall: Values, group: Group, role: Role) -> Iterator[Check]:
         watched[metric] = group.subset, tells or metric.source in ("curve", "priced")
     for metric, subset in _watched_ranks(values, found_in_use, is_guard).items():
         watched[metric] = subset, True
-    # Thinned negatives leave a slice too few false alerts to show even random scores.
-    is_thinned = any(part.fold.has_thinned_negatives for part in values.parts)
-    may_rank = (
-        is_guard and RANKING not in watched and (plan.decider.source == "curve" or is_thinned)
-    )
 
     for candidate in overall.study.candidates:
         checks = [
             make_check(plan, metric, subset, candidate, role, tells)
             for metric, (subset, tells) in watched.items()
         ]
-        if may_rank and _ranks_half_as_well(values, candidate):
-            checks.append(make_check(plan, RANKING, group.subset, candidate, role))
         if is_guard:
+            if RANKING not in watched and is_ranked_far_worse(
+                values, candidate, harmless[candidate]
+            ):
+                checks.append(make_check(plan, RANKING, group.subset, candidate, role))
+            checks = [with_fall_allowed(check, harmless[candidate]) for check in checks]
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
             checks = with_flood_risk(checks, values, candidate)
@@ -107,12 +108,6 @@ def without_moot_suspects(guards: list[Evidence], plan: Plan) -> list[Evidence]:
     ]
 
 
-def _ranks_half_as_well(values: Values, candidate: str) -> bool:
-    """On a few dozen rare cases, only ROC-AUC can show even a fall to chance."""
-    new, old = (values.of(m, RANKING).value - 0.5 for m in (candidate, values.study.reference))
-    return old > 0 and new <= MOST_KEPT * old and not values.lacking(RANKING)
-
-
 def _against_all_negatives(subset: Subset) -> Subset:
     rows = {}
     for fold, own in subset.rows.items():
@@ -126,7 +121,7 @@ def _against_all_negatives(subset: Subset) -> Subset:
     return replace(subset, rows=rows, kept_scopes=None)
 
 
-def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
+def task_checks(overall: Values, task: Subset, harmless: Mapping[str, float]) -> Iterator[Check]:
     plan, study = overall.measurement.plan, overall.study
     values = Values(overall.measurement, task)
     metrics = [plan.decider, *plan.promises, *plan.amounts_at_stake]
@@ -138,10 +133,12 @@ def task_checks(overall: Values, task: Subset) -> Iterator[Check]:
     # An area without a range leaves only the rows to ask, and these two metrics can ask them.
     spares = [plan.guarded_recall, *([RANKING] if plan.decider.source == "curve" else [])]
     for candidate in study.candidates:
-        own = [*metrics, RANKING] if _ranks_half_as_well(values, candidate) else metrics
+        is_far_worse = is_ranked_far_worse(values, candidate, harmless[candidate])
+        own = [*metrics, RANKING] if is_far_worse else metrics
         checks = []
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
+            check = with_fall_allowed(check, harmless[candidate])
             check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2

@@ -25,7 +25,9 @@ def slices(review: Review) -> list[doc.Slices]:
     for column in review.measurement.folds[0].cases.slices:
         groups = breakdowns.slices(review.overall, column, is_guard=False)
         checks = [
-            c for group in groups for c in watching.slice_checks(review.overall, group, "informs")
+            c
+            for group in groups
+            for c in watching.slice_checks(review.overall, group, "informs", {})
         ]
         sections.append(_section(review, column, False, groups, weigh(checks, review.overall)))
     return sections

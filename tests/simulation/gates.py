@@ -8,7 +8,11 @@ HEADINGS = {
     "tie": "Ties failed",
     "win": "Wins failed",
     "partial win": "Partial wins failed",
+    "fix": "Fixes failed",
+    "top-heavy win": "Top-heavy wins failed",
+    "coarse win": "Coarse wins failed",
     "loss": "Losses passed",
+    "risky loss": "Risky ones passed",
     "random loss": "Random ones passed",
     "unnamed loss": "Passed, and the group not named",
 }

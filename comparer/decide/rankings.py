@@ -1,0 +1,66 @@
+"""A group's ranking stands in for what its cut cannot show. When it is judged, and how strictly."""
+
+from dataclasses import replace
+
+from comparer.decide.checks import Check, make_check, weigh
+from comparer.decide.suspects import GRAVE
+from comparer.decide.tallies import finds_far_more, loses_precision, tally, weight_of_an_alert
+from comparer.decide.unproven import MOST_KEPT
+from comparer.measure.metrics import METRICS
+from comparer.measure.values import Values
+from comparer.phrasing import significant
+from comparer.stats.support import FEWEST_UNITS
+
+RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]
+# A far worse ranking has this many times the pairs in the wrong order.
+FAR_WORSE = 1.5
+# Among thinned negatives, so many rows of false alerts show a far worse ranking by themselves.
+FALSE_ALERTS_THAT_TELL = 50
+
+
+def harmless_fall(overall: Values, candidate: str) -> float:
+    """Coarse or top-heavy scores lose ROC-AUC everywhere, and may still be as good at the cut."""
+    plan = overall.measurement.plan
+    new, old = _areas(overall, candidate)
+    if plan.decider.source == "curve" or not new < old:
+        return 0.0
+    check = make_check(plan, plan.decider, overall.subset, candidate, "decides")
+    (at_the_cut,) = weigh([check], overall)
+    rules_out_harm = at_the_cut.least_gain + check.margin > -GRAVE * abs(at_the_cut.old)
+    holds = at_the_cut.judged and at_the_cut.loss_beyond_margin <= 0 and rules_out_harm
+    return significant(old - new, 2) if holds else 0.0
+
+
+def with_fall_allowed(check: Check, harmless: float) -> Check:
+    if check.metric not in (RANKING, STANDING) or check.must_show:
+        return check
+    return replace(check, margin=max(check.margin, harmless))
+
+
+def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool:
+    """In a slice or task, and so that its other guards may miss it."""
+    plan = values.measurement.plan
+    has_rows = min(values.rows_of(positive=True), values.rows_of(positive=False)) >= FEWEST_UNITS
+    if not (has_rows and plan.supports(RANKING)):
+        return False
+    is_hidden = _is_hidden_at_the_cut(values, candidate)
+    # On a few dozen rare cases, only ROC-AUC can show even a fall to chance.
+    if not (is_hidden or plan.decider.source == "curve" or values.subset.task is not None):
+        return False
+    new, old = _areas(values, candidate)
+    expected = old - harmless
+    halves_its_lead = expected > 0.5 and new - 0.5 <= MOST_KEPT * (expected - 0.5)
+    return halves_its_lead or (is_hidden and 1 - new > FAR_WORSE * (1 - expected))
+
+
+def _is_hidden_at_the_cut(values: Values, candidate: str) -> bool:
+    """Flagging far more of a group finds more with any ranking, and thinning blurs the price."""
+    if any(part.fold.has_thinned_negatives for part in values.parts):
+        false_alerts = tally(values, values.study.reference).false_alerts / values.repeats_of_a_row
+        if false_alerts < FALSE_ALERTS_THAT_TELL * weight_of_an_alert(values):
+            return True
+    return finds_far_more(values, candidate) and loses_precision(values, candidate)
+
+
+def _areas(values: Values, candidate: str) -> tuple[float, float]:
+    return values.of(candidate, RANKING).value, values.of(values.study.reference, RANKING).value

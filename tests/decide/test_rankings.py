@@ -1,0 +1,158 @@
+"""Where a group's ranking is judged beside its cut, and how far it may fall."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+from sklearn.metrics import roc_auc_score
+
+from comparer import compare
+from tests.support import compare_restated, guards, simulate
+
+GATE = {"threshold": 2, "require": "not-worse", "resamples": 200}
+NORTH = "north=true: roc_auc"
+
+
+def evenly(count, mean):
+    return mean + norm.ppf((np.arange(count) + 0.5) / count)
+
+
+def regions(old, new, negatives=4000, south=(1.8, 2.4)):
+    """Each model's means for the north's cases and negatives, and its lift in the south."""
+    sizes = 1000, negatives, 3000, 4 * negatives
+    labels, north = (
+        np.repeat([True, False] * 2, sizes),
+        np.repeat([True, True, False, False], sizes),
+    )
+    means = {"old": (*old, south[0], 0), "new": (*new, south[1], 0)}
+    scores = {model: np.concatenate(list(map(evenly, sizes, own))) for model, own in means.items()}
+    return labels, scores, north
+
+
+def judged(old, new, negatives=4000, weight=1, by="guard", south=(1.8, 2.4), **options):
+    labels, scores, north = regions(old, new, negatives, south)
+    options[by] = {"north": north} if by == "guard" else np.where(north, "north", "south")
+    weights = np.where(labels, 1, weight)
+    return compare(labels, scores, id="none", weight=weights, **GATE | options)
+
+
+def lift_with_errors(times):
+    """The lift that puts so many times as many pairs in the wrong order as 1.8 does."""
+    return -(2**0.5) * norm.ppf(times * norm.cdf(-1.8 / 2**0.5))
+
+
+@pytest.mark.parametrize(("negatives", "weight"), [(4000, 1), (200, 20)], ids=["all", "thinned"])
+@pytest.mark.parametrize(("by", "name"), [("guard", NORTH), ("task", "north: roc_auc")])
+def test_flagging_far_more_of_a_group_does_not_hide_a_far_worse_ranking(
+    by, name, negatives, weight
+):
+    result = judged((0.2, -1.6), (0.9, 0), negatives, weight, by)
+    assert guards(result)[name].blocks
+    assert result.outcomes == {"new": "mixed"}
+    assert judged((0.2, -1.6), (1.8, 0), negatives, weight, by).passed
+
+
+@pytest.mark.parametrize(("times", "is_judged"), [(1.45, False), (1.55, True)])
+def test_far_worse_is_half_again_the_pairs_in_the_wrong_order(times, is_judged):
+    assert (NORTH in guards(judged((0.2, -1.6), (lift_with_errors(times), 0)))) == is_judged
+
+
+@pytest.mark.parametrize(("cases", "is_judged"), [(1.25, False), (1.3, True)])
+def test_far_more_is_half_again_the_finds(cases, is_judged):
+    """The reference finds 159, and the candidate 227 or 242."""
+    assert (NORTH in guards(judged((1, -0.8), (cases, cases - 1)))) == is_judged
+
+
+def test_a_cut_that_finds_more_and_is_no_less_precise_needs_no_ranking():
+    labels, scores, north = regions((1, -0.8), (2.5, -0.8))
+    scores["new"][:250] = -9
+    result = compare(labels, scores, guard={"north": north}, **GATE)
+    assert roc_auc_score(labels[north], scores["new"][north]) < 0.75
+    assert NORTH not in guards(result)
+    assert result.outcomes == {"new": "better"}
+
+
+@pytest.mark.parametrize(
+    ("negatives", "weight", "is_judged"), [(2150, 4, True), (2250, 4, False), (2150, 3, False)]
+)
+def test_thinned_negatives_hide_a_ranking_below_50_rows_of_false_alerts(
+    negatives, weight, is_judged
+):
+    """The reference flags 49 or 51 of them."""
+    assert (NORTH in guards(judged((1.8, 0), (1.8, 0.7), negatives, weight))) == is_judged
+
+
+def test_rows_that_folds_repeat_are_counted_once():
+    labels, scores, north = regions((1.8, 0), (1.8, 0.7), negatives=2000)
+    result = compare_restated("repeated", labels, scores, north, prevalence=0.02, **GATE)
+    assert NORTH in guards(result)
+
+
+def test_other_groups_pay_for_a_fix_from_a_fixed_budget():
+    labels, scores, north = regions((-0.4, -2.2), (2.4, 0), south=(1.8, 1.8))
+    result = compare(labels, scores, guard={"north": north}, budget=1500, resamples=200)
+    found = [(labels & ~north)[np.argsort(-own)[:1500]].sum() for own in scores.values()]
+    assert [name for name, guard in guards(result).items() if guard.blocks] == [
+        "north=false: recall"
+    ]
+    assert guards(result)["north=false: recall"].difference.value == pytest.approx(
+        (found[1] - found[0]) / 3000, abs=0.001
+    )
+
+
+def coarse(lift=2.6, rows=12_000, **options):
+    """A candidate with two scores, in groups so small that their ranks are judged."""
+    labels, scores = simulate(rows, 0.05, old=1.8, new=lift)
+    scores["new"] = 2.0 * (scores["new"] > 2.2)
+    fall = roc_auc_score(labels, scores["old"]) - roc_auc_score(labels, scores["new"])
+    return compare(labels, scores, guard=np.arange(rows) % 20, **GATE | options), fall
+
+
+def rank_margins(result):
+    return {g.margin for g in guards(result).values() if g.metric in ("roc_auc", "standing")}
+
+
+def test_a_candidate_that_is_better_at_the_cut_may_lose_in_each_group_what_it_does_overall():
+    result, fall = coarse()
+    assert rank_margins(result) == {float(f"{fall:.2g}")}
+    assert result.outcomes == {"new": "better"}
+    result.save("a.md")
+    assert f"(a fall of {fall:.2g} is allowed, as on all the rows)" in Path("a.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "margin"),
+    [({"lift": 1.8}, 0), ({"guard_margin": 0.01}, 0.01), ({"margin": 0.3}, 0.3)],
+    ids=["behind at the cut", "a bound is demanded", "a larger margin"],
+)
+def test_otherwise_the_stated_margin_holds(options, margin):
+    assert rank_margins(coarse(**options)[0]) == {margin}
+
+
+def test_a_cut_too_short_to_rule_out_a_grave_loss_excuses_no_ranking():
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=1.0)
+    scores["new"][np.flatnonzero(labels)[:5]] = 9
+    guard = np.arange(12_000) % 20
+    result = compare(labels, scores, guard=guard, budget=5, require="not-worse", resamples=200)
+    assert rank_margins(result) == {0}
+    assert not result.passed
+
+
+def test_no_fall_is_allowed_where_an_area_decides():
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=3.5)
+    scores["new"][np.flatnonzero(labels)[:150]] = -9
+    result = compare(labels, scores, guard=np.arange(12_000) % 20, resamples=200)
+    assert rank_margins(result) == {0}
+
+
+@pytest.mark.parametrize("by", ["guard", "task"])
+def test_a_coarse_winner_is_not_taken_to_halve_each_groups_lead(by):
+    labels, scores = simulate(40_000, 0.05, old=1.8, new=2.6)
+    scores["new"] = 3.0 * (scores["new"] > 3)
+    kept = (labels == 1) | (np.arange(40_000) % 5 == 0)
+    options = {by: np.arange(kept.sum()) % 3, "prevalence": 0.05, "threshold": 2.6, "id": "none"}
+    result = compare(labels[kept], {m: own[kept] for m, own in scores.items()}, **GATE | options)
+    assert roc_auc_score(labels, scores["new"]) < 0.69
+    assert not rank_margins(result)
+    assert result.outcomes == {"new": "better"}
