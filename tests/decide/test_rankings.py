@@ -26,7 +26,7 @@ def regions(old, new, negatives=4000, south=(1.8, 2.4)):
         np.repeat([True, True, False, False], sizes),
     )
     means = {"old": (*old, south[0], 0), "new": (*new, south[1], 0)}
-    scores = {model: np.concatenate(list(map(evenly, sizes, own))) for model, own in means.items()}
+    scores = {m: np.hstack(list(map(evenly, sizes, own, strict=True))) for m, own in means.items()}
     return labels, scores, north
 
 
