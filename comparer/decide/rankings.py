@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from comparer.decide.checks import Check, make_check, weigh
+from comparer.decide.surest_alerts import falls_behind
 from comparer.decide.suspects import GRAVE
-from comparer.decide.tallies import finds_far_more, loses_precision, tally, weight_of_an_alert
+from comparer.decide.tallies import finds_far_more, loses_precision, rows_of_false_alerts
 from comparer.decide.unproven import MOST_KEPT
 from comparer.measure.metrics import METRICS
 from comparer.measure.values import Values
@@ -31,10 +32,13 @@ def harmless_fall(overall: Values, candidate: str) -> float:
     return significant(old - new, 2) if holds else 0.0
 
 
-def with_fall_allowed(check: Check, harmless: float) -> Check:
-    if check.metric not in (RANKING, STANDING) or check.must_show:
+def with_fall_allowed(check: Check, values: Values, harmless: float) -> Check:
+    """`values` are those of its group, in which the candidate must find cases, and no fewer."""
+    if check.metric not in (RANKING, STANDING) or check.must_show or harmless <= check.margin:
         return check
-    return replace(check, margin=max(check.margin, harmless))
+    recall, pair = values.measurement.plan.recall, (check.candidate, values.study.reference)
+    new, old = (values.of(model, recall).value for model in pair)
+    return replace(check, margin=harmless) if new >= old and new > 0 else check
 
 
 def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool:
@@ -43,21 +47,27 @@ def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool
     has_rows = min(values.rows_of(positive=True), values.rows_of(positive=False)) >= FEWEST_UNITS
     if not (has_rows and plan.supports(RANKING)):
         return False
-    is_hidden = _is_hidden_at_the_cut(values, candidate)
     # On a few dozen rare cases, only ROC-AUC can show even a fall to chance.
-    if not (is_hidden or plan.decider.source == "curve" or values.subset.task is not None):
+    may_halve = plan.decider.source == "curve" or values.subset.task is not None
+    if may_halve and _halves_its_lead(values, candidate, harmless):
+        return True
+    if not _is_hidden_at_the_cut(values, candidate):
         return False
     new, old = _areas(values, candidate)
-    expected = old - harmless
-    halves_its_lead = expected > 0.5 and new - 0.5 <= MOST_KEPT * (expected - 0.5)
-    return halves_its_lead or (is_hidden and 1 - new > FAR_WORSE * (1 - expected))
+    is_far_worse = 1 - new > FAR_WORSE * (1 - old) or _halves_its_lead(values, candidate)
+    return is_far_worse and falls_behind(values, candidate)
+
+
+def _halves_its_lead(values: Values, candidate: str, harmless: float = 0.0) -> bool:
+    new, old = (area - 0.5 for area in _areas(values, candidate))
+    return old > harmless and new <= MOST_KEPT * (old - harmless)
 
 
 def _is_hidden_at_the_cut(values: Values, candidate: str) -> bool:
     """Flagging far more of a group finds more with any ranking, and thinning blurs the price."""
-    if any(part.fold.has_thinned_negatives for part in values.parts):
-        false_alerts = tally(values, values.study.reference).false_alerts / values.repeats_of_a_row
-        if false_alerts < FALSE_ALERTS_THAT_TELL * weight_of_an_alert(values):
+    if values.has_thinned_negatives:
+        _, in_use = rows_of_false_alerts(values, candidate)
+        if in_use < FALSE_ALERTS_THAT_TELL:
             return True
     return finds_far_more(values, candidate) and loses_precision(values, candidate)
 

@@ -1,14 +1,18 @@
-"""Whether a candidate's top rows in a group are as precise as the reference's alerts there."""
+"""Whether a candidate's top rows in a group are as precise as the reference's top rows there."""
 
 import math
 
 import numpy as np
 
 from comparer.arrays import Floats, Ints, ratio
+from comparer.decide.tallies import tally, weight_of_an_alert
 from comparer.measure.subsets import Part
 from comparer.measure.values import Values
+from comparer.stats.support import FEWEST_UNITS
 
 STANDARD_ERRORS = 2
+# To find under this share of the reference's cases is to fall behind.
+KEPT_UP = 0.9
 
 
 def is_less_sure(values: Values, candidate: str) -> bool:
@@ -19,6 +23,15 @@ def is_less_sure(values: Values, candidate: str) -> bool:
     pooled = float(ratio(new * new_rows + old * old_rows, new_rows + old_rows))
     variance = pooled * (1 - pooled) * float(ratio(new_rows + old_rows, new_rows * old_rows))
     return old - new > STANDARD_ERRORS * math.sqrt(max(variance, 0))
+
+
+def falls_behind(values: Values, candidate: str) -> bool:
+    """On as many rows as the candidate flags, and room for enough negatives to tell."""
+    rows = tally(values, candidate).rows / values.repeats_of_a_row
+    room = float(ratio(FEWEST_UNITS * weight_of_an_alert(values), rows))
+    worked = [_shares_worked(part, candidate) + room for part in values.parts_of(candidate)]
+    new, old = (_surest(values, m, worked)[0] for m in (candidate, values.study.reference))
+    return new < KEPT_UP * old
 
 
 def _surest(values: Values, model: str, worked: list[Floats]) -> tuple[float, float]:

@@ -57,6 +57,13 @@ def weight_of_an_alert(values: Values) -> float:
     return min(run.unseen_negative for model, part in parts for run in part.readings(model, "cut"))
 
 
+def rows_of_false_alerts(values: Values, candidate: str) -> tuple[float, float]:
+    """The candidate's and the reference's in the sample, as if on the smaller arm of a trial."""
+    new, old = tally(values, candidate), tally(values, values.study.reference)
+    rows = min(new.rows, old.rows) / weight_of_an_alert(values) / values.repeats_of_a_row
+    return new.share() * rows, old.share() * rows
+
+
 def finds_far_more(values: Values, candidate: str) -> bool:
     recall, reference = values.measurement.plan.recall, values.study.reference
     return values.of(candidate, recall).value > FAR_MORE * values.of(reference, recall).value

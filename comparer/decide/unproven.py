@@ -11,6 +11,7 @@ import numpy as np
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
 from comparer.decide.floods import FALSE_ALERTS
+from comparer.decide.tallies import rows_of_false_alerts
 from comparer.measure.large_cases import stakes_and_gains
 from comparer.measure.metrics import COST, SHARE, Metric
 from comparer.measure.row_changes import correlation_in_clusters, row_changes
@@ -111,7 +112,7 @@ def _collapses(check: Check, values: Values) -> bool:
     new, old = (values.of(model, check.metric).value for model in pair)
     if not (old > 0 and old - new > check.margin and new / old <= MOST_KEPT):
         return False
-    if _is_a_cheap_move(values, pair):
+    if _is_a_cheap_move(values, pair) or _rests_on_a_few_heavy_rows(check, values):
         return False
     if check.counts_amounts and check.by_swaps < UNLIKELY_FOR_MONEY:
         return True
@@ -132,6 +133,14 @@ def _effective_finds(values: Values, pair: tuple[str, str], metric: Metric) -> f
         for model in pair
     )
     return values.of(pair[1], found).value * cases / values.repeats_of_a_row
+
+
+def _rests_on_a_few_heavy_rows(check: Check, values: Values) -> bool:
+    """Among thinned negatives, two or three false alerts can halve precision."""
+    if not (check.metric.needs_negatives and values.has_thinned_negatives):
+        return False
+    new, old = rows_of_false_alerts(values, check.candidate)
+    return not _is_beyond_chance(float(ratio(old, new)), new)
 
 
 def _is_a_cheap_move(values: Values, pair: tuple[str, str]) -> bool:

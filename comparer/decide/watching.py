@@ -59,7 +59,7 @@ def slice_checks(
                 values, candidate, harmless[candidate]
             ):
                 checks.append(make_check(plan, RANKING, group.subset, candidate, role))
-            checks = [with_fall_allowed(check, harmless[candidate]) for check in checks]
+            checks = [with_fall_allowed(check, values, harmless[candidate]) for check in checks]
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
             checks = with_flood_risk(checks, values, candidate)
@@ -138,7 +138,7 @@ def task_checks(overall: Values, task: Subset, harmless: Mapping[str, float]) ->
         checks = []
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
-            check = with_fall_allowed(check, harmless[candidate])
+            check = with_fall_allowed(check, values, harmless[candidate])
             check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2

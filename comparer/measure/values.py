@@ -188,6 +188,10 @@ class Values:
         return float(np.mean([np.average(each.positive, weights=each.weights) for each in samples]))
 
     @property
+    def has_thinned_negatives(self) -> bool:
+        return any(part.fold.has_thinned_negatives for part in self.parts)
+
+    @property
     def period_count(self) -> int:
         dated = [part.sample.periods for part in self.parts if part.sample.periods is not None]
         return len(np.unique(np.concatenate(dated))) if dated else 0
