@@ -37,6 +37,8 @@ class Check:
     """Of money, or without a range: the chance of the rows' loss, if the models were level."""
     by_large_cases: float = 1.0
     """Of money that falls: the chance of losing so many of the largest cases, likewise."""
+    has_rough_spread: bool = False
+    """Whether thinned negatives make it vary more than its resamples show."""
     counts_amounts: bool = False
     may_flood: bool = False
     """Whether its group's alerts got worse at all, which a flood takes."""

@@ -58,7 +58,7 @@ def with_suspects(
         raised = _raised(share, whole, evidence)
         variance = evidence.interval.variance
         trusts_spread = is_thin(evidence) or (would_pass and variance and variance.repeats)
-        sharp = own.least if trusts_spread else own.by_rows
+        sharp = own.least if trusts_spread and not evidence.check.has_rough_spread else own.by_rows
         by_range = _by_range(evidence, confidence) if evidence.check.subset.is_group else 1.0
         # Among level models, every range at the raised bar would give too many false alarms.
         is_unlikely = sharp < raised or by_range < (raised if would_pass else share)

@@ -10,10 +10,15 @@ import numpy as np
 
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
+from comparer.decide.few_negatives import (
+    has_rough_spread,
+    share_left_by_the_cut,
+    sways_with_the_cut,
+)
 from comparer.decide.floods import FALSE_ALERTS
 from comparer.decide.tallies import rows_of_false_alerts
 from comparer.measure.large_cases import stakes_and_gains
-from comparer.measure.metrics import COST, SHARE, Metric
+from comparer.measure.metrics import COST, PRECISION, SHARE, Metric
 from comparer.measure.row_changes import correlation_in_clusters, row_changes
 from comparer.measure.scarce_labels import open_rows
 from comparer.measure.values import Values
@@ -35,9 +40,10 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
     metric = check.metric
     is_a_rate = metric.unit == SHARE and not metric.follows_ranks
     can_hide = values.lacking(metric) or check.counts_amounts or _is_a_blurred_flood(check, values)
-    if check.tests_something and can_hide and _can_swap(check, values):
+    check = replace(check, has_rough_spread=has_rough_spread(check, values))
+    if check.tests_something and (can_hide or check.has_rough_spread) and _can_swap(check, values):
         check = _with_swaps(check, values, overall)
-    return replace(check, collapses=is_a_rate and _collapses(check, values))
+    return replace(check, collapses=is_a_rate and _collapses(check, values, overall))
 
 
 def is_rounding(loss: float, in_use: float) -> bool:
@@ -58,6 +64,8 @@ def _is_a_blurred_flood(check: Check, values: Values) -> bool:
 def _can_swap(check: Check, values: Values) -> bool:
     """Arms have no pairs to swap. Their rows only approximate that, where each arm finds many."""
     metric, pair = check.metric, (check.candidate, values.study.reference)
+    if metric is PRECISION and _rests_on_a_few_heavy_rows(check, values):
+        return False
     is_rough = values.study.unpaired and metric.needs_positives
     return bool(metric.by_row) and (
         not is_rough or _effective_finds(values, pair, metric) >= FEWEST_UNITS
@@ -89,11 +97,12 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
 
 
 def _own_loss(check: Check, values: Values, overall: Values) -> float:
-    """Beyond a chance move of the cheapest threshold, which takes all groups with it."""
+    """Beyond a chance move of the cut, which takes all groups with it."""
     metric, pair = check.metric, (check.candidate, values.study.reference)
     new, old = (values.of(model, metric).value for model in pair)
     loss = metric.direction * (old - new)
-    if metric.source == "curve" or not (metric.needs_positives and _has_cheapest_cuts(values)):
+    has_cheapest_cuts = metric.source != "curve" and _has_cheapest_cuts(values)
+    if not ((metric.needs_positives and has_cheapest_cuts) or sways_with_the_cut(check, values)):
         return loss
     if metric.source == "priced":  # on both classes, what such a move gains offsets what it loses
         return loss if min(map(values.rows_of, (True, False))) >= FEWEST_UNITS else 0.0
@@ -107,9 +116,11 @@ def _has_cheapest_cuts(values: Values) -> bool:
     return next(iter(values.parts[0].fold.runs.values()))[0].cut.is_priced_out_of_fold
 
 
-def _collapses(check: Check, values: Values) -> bool:
+def _collapses(check: Check, values: Values, overall: Values) -> bool:
     pair = check.candidate, values.study.reference
     new, old = (values.of(model, check.metric).value for model in pair)
+    if new < old:
+        old *= share_left_by_the_cut(check, values, overall)
     if not (old > 0 and old - new > check.margin and new / old <= MOST_KEPT):
         return False
     if _is_a_cheap_move(values, pair) or _rests_on_a_few_heavy_rows(check, values):

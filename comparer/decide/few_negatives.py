@@ -1,0 +1,47 @@
+"""Where a few negatives decide a figure. Its range allows for that, but no sharper test does."""
+
+import math
+
+from comparer.arrays import ratio
+from comparer.decide.checks import Check
+from comparer.decide.tallies import rows_of_false_alerts, tally, weight_of_an_alert
+from comparer.measure.values import Values
+from comparer.stats.support import FEWEST_UNITS
+
+
+def sways_with_the_cut(check: Check, values: Values) -> bool:
+    """A heavy negative near the top pushes many cases out, in all slices at once."""
+    metric, holds = check.metric, values.measurement.plan.point.terms.holds
+    counts_finds = not (metric.follows_ranks or metric.needs_negatives or check.counts_amounts)
+    return counts_finds and holds in ("alerts", "false alerts") and values.has_thinned_negatives
+
+
+def has_rough_spread(check: Check, values: Values) -> bool:
+    """A slice's resamples hold the cut fixed, and a few heavy rows are far from normal."""
+    if sways_with_the_cut(check, values):
+        return check.subset.column is not None
+    counts_false_alerts = check.metric.source != "curve" and check.metric.needs_negatives
+    if not (counts_false_alerts and values.has_thinned_negatives):
+        return False
+    return max(rows_of_false_alerts(values, check.candidate)) < FEWEST_UNITS
+
+
+def share_left_by_the_cut(check: Check, values: Values, overall: Values) -> float:
+    """Of the reference's figure. A cut that a few negatives set may take the rest by chance."""
+    whole_list = values if check.subset.column is None else overall
+    if _negatives_allowed(whole_list) >= FEWEST_UNITS:
+        return 1.0
+    pair = check.candidate, values.study.reference
+    return min(1.0, float(ratio(*(whole_list.of(model, check.metric).value for model in pair))))
+
+
+def _negatives_allowed(values: Values) -> float:
+    """How many of the sample's would use up the operating point."""
+    terms = values.measurement.plan.point.terms
+    if terms.holds == "false alerts":
+        return terms.limit * values.rows_of(positive=False)
+    if terms.holds != "alerts" or not values.has_thinned_negatives:
+        return math.inf
+    in_use = tally(values, values.study.reference)
+    alerts = (in_use.finds + in_use.false_alerts) / values.repeats_of_a_row
+    return alerts / weight_of_an_alert(values)
