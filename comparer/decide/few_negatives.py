@@ -1,4 +1,4 @@
-"""Where a few negatives decide a figure. Its range allows for that, but no sharper test does."""
+"""A few negatives may decide a figure. Its range allows for that, and sharper tests must too."""
 
 import math
 
@@ -7,6 +7,9 @@ from comparer.decide.checks import Check
 from comparer.decide.tallies import rows_of_false_alerts, tally, weight_of_an_alert
 from comparer.measure.values import Values
 from comparer.stats.support import FEWEST_UNITS
+
+# Among fewer negatives, the unseen one widens the range of ROC-AUC by as much as a large fall.
+NEGATIVES_THAT_TELL = 100
 
 
 def sways_with_the_cut(check: Check, values: Values) -> bool:
@@ -24,6 +27,12 @@ def has_rough_spread(check: Check, values: Values) -> bool:
     if not (counts_false_alerts and values.has_thinned_negatives):
         return False
     return max(rows_of_false_alerts(values, check.candidate)) < FEWEST_UNITS
+
+
+def is_a_blurred_area(check: Check, values: Values) -> bool:
+    is_a_groups_area = check.metric.follows_roc_auc and check.subset.is_group
+    has_few = values.rows_of(positive=False) < NEGATIVES_THAT_TELL
+    return is_a_groups_area and has_few and values.has_thinned_negatives
 
 
 def share_left_by_the_cut(check: Check, values: Values, overall: Values) -> float:

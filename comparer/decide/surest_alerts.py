@@ -13,6 +13,8 @@ from comparer.stats.support import FEWEST_UNITS
 STANDARD_ERRORS = 2
 # To find under this share of the reference's cases is to fall behind.
 KEPT_UP = 0.9
+# Further down the list than this share, strong models all find nearly every case.
+MOST_ROOM = 0.05
 
 
 def is_less_sure(values: Values, candidate: str) -> bool:
@@ -28,7 +30,7 @@ def is_less_sure(values: Values, candidate: str) -> bool:
 def falls_behind(values: Values, candidate: str) -> bool:
     """On as many rows as the candidate flags, and room for enough negatives to tell."""
     rows = tally(values, candidate).rows / values.repeats_of_a_row
-    room = float(ratio(FEWEST_UNITS * weight_of_an_alert(values), rows))
+    room = min(float(ratio(FEWEST_UNITS * weight_of_an_alert(values), rows)), MOST_ROOM)
     worked = [_shares_worked(part, candidate) + room for part in values.parts_of(candidate)]
     new, old = (_surest(values, m, worked)[0] for m in (candidate, values.study.reference))
     return new < KEPT_UP * old

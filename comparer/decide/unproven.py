@@ -12,6 +12,7 @@ from comparer.arrays import ratio
 from comparer.decide.checks import Check
 from comparer.decide.few_negatives import (
     has_rough_spread,
+    is_a_blurred_area,
     share_left_by_the_cut,
     sways_with_the_cut,
 )
@@ -39,9 +40,15 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
         return check
     metric = check.metric
     is_a_rate = metric.unit == SHARE and not metric.follows_ranks
-    can_hide = values.lacking(metric) or check.counts_amounts or _is_a_blurred_flood(check, values)
     check = replace(check, has_rough_spread=has_rough_spread(check, values))
-    if check.tests_something and (can_hide or check.has_rough_spread) and _can_swap(check, values):
+    can_hide = (
+        values.lacking(metric)
+        or check.counts_amounts
+        or check.has_rough_spread
+        or is_a_blurred_area(check, values)
+        or _is_a_blurred_flood(check, values)
+    )
+    if check.tests_something and can_hide and _can_swap(check, values):
         check = _with_swaps(check, values, overall)
     return replace(check, collapses=is_a_rate and _collapses(check, values, overall))
 
