@@ -15,7 +15,7 @@ NEGATIVES_THAT_TELL = 100
 def sways_with_the_cut(check: Check, values: Values) -> bool:
     """A heavy negative near the top pushes many cases out, in all slices at once."""
     metric, holds = check.metric, values.measurement.plan.point.terms.holds
-    counts_finds = not (metric.follows_ranks or metric.needs_negatives or check.counts_amounts)
+    counts_finds = not (metric.follows_ranks or metric.needs_negatives)
     return counts_finds and holds in ("alerts", "false alerts") and values.has_thinned_negatives
 
 
@@ -35,13 +35,21 @@ def is_a_blurred_area(check: Check, values: Values) -> bool:
     return is_a_groups_area and has_few and values.has_thinned_negatives
 
 
+def share_of_finds_kept(check: Check, values: Values, overall: Values) -> float:
+    """Of the reference's, in the whole list that the check's rows are cut in."""
+    whole_list, recall = _list_of(values, overall), values.measurement.plan.guarded_recall
+    pair = check.candidate, values.study.reference
+    return min(1.0, float(ratio(*(whole_list.of(model, recall).value for model in pair))))
+
+
 def share_left_by_the_cut(check: Check, values: Values, overall: Values) -> float:
     """Of the reference's figure. A cut that a few negatives set may take the rest by chance."""
-    whole_list = values if check.subset.column is None else overall
-    if _negatives_allowed(whole_list) >= FEWEST_UNITS:
-        return 1.0
-    pair = check.candidate, values.study.reference
-    return min(1.0, float(ratio(*(whole_list.of(model, check.metric).value for model in pair))))
+    is_steady = _negatives_allowed(_list_of(values, overall)) >= FEWEST_UNITS
+    return 1.0 if is_steady else share_of_finds_kept(check, values, overall)
+
+
+def _list_of(values: Values, overall: Values) -> Values:
+    return values if values.subset.column is None else overall
 
 
 def _negatives_allowed(values: Values) -> float:

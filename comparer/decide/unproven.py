@@ -14,6 +14,7 @@ from comparer.decide.few_negatives import (
     has_rough_spread,
     is_a_blurred_area,
     share_left_by_the_cut,
+    share_of_finds_kept,
     sways_with_the_cut,
 )
 from comparer.decide.floods import FALSE_ALERTS
@@ -99,6 +100,8 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
         check = replace(check, by_swaps=chance_of_loss(loss / math.sqrt(rows_as_one), changes))
     if not (check.counts_amounts and loss > 0) or values.study.unpaired:
         return check
+    if sways_with_the_cut(check, values) and share_of_finds_kept(check, values, overall) < 1:
+        return check
     chance = chance_for_the_largest(*stakes_and_gains(values, candidate, metric), rows_as_one)
     return replace(check, by_large_cases=chance)
 
@@ -108,8 +111,9 @@ def _own_loss(check: Check, values: Values, overall: Values) -> float:
     metric, pair = check.metric, (check.candidate, values.study.reference)
     new, old = (values.of(model, metric).value for model in pair)
     loss = metric.direction * (old - new)
-    has_cheapest_cuts = metric.source != "curve" and _has_cheapest_cuts(values)
-    if not ((metric.needs_positives and has_cheapest_cuts) or sways_with_the_cut(check, values)):
+    if sways_with_the_cut(check, values):
+        return old * share_of_finds_kept(check, values, overall) - new
+    if metric.source == "curve" or not (metric.needs_positives and _has_cheapest_cuts(values)):
         return loss
     if metric.source == "priced":  # on both classes, what such a move gains offsets what it loses
         return loss if min(map(values.rows_of, (True, False))) >= FEWEST_UNITS else 0.0
