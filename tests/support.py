@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 import comparer
 from comparer import pipeline
@@ -54,6 +54,11 @@ def simulate_runs(old=4, new=4, gain=0.0, spread=0.1, rows=600, seed=0):
 
 def as_runs(scores):
     return {name: comparer.Runs(list(runs)) for name, runs in scores.items()}
+
+
+def evenly(count, mean):
+    """Normal scores, without noise."""
+    return mean + ndtri((np.arange(count) + 0.5) / count)
 
 
 def in_arms(arms, labels, scores, groups):

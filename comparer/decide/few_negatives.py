@@ -2,10 +2,15 @@
 
 import math
 
+import numpy as np
+
 from comparer.arrays import ratio
 from comparer.decide.checks import Check
 from comparer.decide.tallies import rows_of_false_alerts, tally, weight_of_an_alert
+from comparer.measure.cuts import cases_target
+from comparer.measure.metrics import RECALL
 from comparer.measure.values import Values
+from comparer.stats.halving import is_halved
 from comparer.stats.support import FEWEST_UNITS
 
 # Among fewer negatives, the unseen one widens the range of ROC-AUC by as much as a large fall.
@@ -26,7 +31,17 @@ def has_rough_spread(check: Check, values: Values) -> bool:
     counts_false_alerts = check.metric.source != "curve" and check.metric.needs_negatives
     if not (counts_false_alerts and values.has_thinned_negatives):
         return False
-    return max(rows_of_false_alerts(values, check.candidate)) < FEWEST_UNITS
+    if max(rows_of_false_alerts(values, check.candidate)) >= FEWEST_UNITS:
+        return False
+    return check.subset.column is not None or not _needs_far_more_negatives(values, check.candidate)
+
+
+def rests_on_a_few_heavy_rows(check: Check, values: Values) -> bool:
+    """Among thinned negatives, two or three false alerts can halve precision."""
+    if not (check.metric.needs_negatives and values.has_thinned_negatives):
+        return False
+    new, old = rows_of_false_alerts(values, check.candidate)
+    return not is_halved(float(ratio(old, new)), new)
 
 
 def is_a_blurred_area(check: Check, values: Values) -> bool:
@@ -44,8 +59,33 @@ def share_of_finds_kept(check: Check, values: Values, overall: Values) -> float:
 
 def share_left_by_the_cut(check: Check, values: Values, overall: Values) -> float:
     """Of the reference's figure. A cut that a few negatives set may take the rest by chance."""
-    is_steady = _negatives_allowed(_list_of(values, overall)) >= FEWEST_UNITS
-    return 1.0 if is_steady else share_of_finds_kept(check, values, overall)
+    whole_list = _list_of(values, overall)
+    is_steady = _negatives_allowed(whole_list) >= FEWEST_UNITS
+    if is_steady or _needs_far_more_negatives(whole_list, check.candidate):
+        return 1.0
+    return share_of_finds_kept(check, values, overall)
+
+
+def _needs_far_more_negatives(whole_list: Values, candidate: str) -> bool:
+    """To reach the reference's recall. Then it is more than the few at the cut that tell."""
+    reference = whole_list.study.reference
+    recall = whole_list.of(reference, RECALL).value
+    if not recall > 0:
+        return False
+    new, old = (_fpr_at(whole_list, model, recall) for model in (candidate, reference))
+    return is_halved(float(ratio(old, new)), new * _negatives(whole_list))
+
+
+def _fpr_at(whole_list: Values, model: str, recall: float) -> float:
+    rates = []
+    for part in whole_list.parts_of(model):
+        scope = part.fold.scope.unresampled
+        for run in part.fold.runs[model] if scope.negatives[0] else ():
+            (reached,) = scope.sweep(
+                run.ranking, [cases_target(scope, recall * scope.positives)]
+            ).reached
+            rates.append(reached.fp[0] / scope.negatives[0])
+    return float(np.mean(rates)) if rates else math.nan
 
 
 def _list_of(values: Values, overall: Values) -> Values:
@@ -56,9 +96,16 @@ def _negatives_allowed(values: Values) -> float:
     """How many of the sample's would use up the operating point."""
     terms = values.measurement.plan.point.terms
     if terms.holds == "false alerts":
-        return terms.limit * values.rows_of(positive=False)
+        return terms.limit * _negatives(values)
     if terms.holds != "alerts" or not values.has_thinned_negatives:
         return math.inf
     in_use = tally(values, values.study.reference)
     alerts = (in_use.finds + in_use.false_alerts) / values.repeats_of_a_row
     return alerts / weight_of_an_alert(values)
+
+
+def _negatives(values: Values) -> float:
+    """In the sample, or in the smaller arm of a trial."""
+    arms = map(values.parts_of, values.study.runs)
+    rows = min(sum(len(part.sample.positive) - part.cases for part in arm) for arm in arms)
+    return rows / values.repeats_of_a_row

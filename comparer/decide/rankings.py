@@ -6,10 +6,10 @@ from comparer.decide.checks import Check, make_check, weigh
 from comparer.decide.surest_alerts import falls_behind
 from comparer.decide.suspects import GRAVE
 from comparer.decide.tallies import finds_far_more, loses_precision, rows_of_false_alerts
-from comparer.decide.unproven import MOST_KEPT
 from comparer.measure.metrics import METRICS
 from comparer.measure.values import Values
 from comparer.phrasing import significant
+from comparer.stats.halving import MOST_KEPT
 from comparer.stats.support import FEWEST_UNITS
 
 RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]

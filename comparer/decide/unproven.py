@@ -13,22 +13,22 @@ from comparer.decide.checks import Check
 from comparer.decide.few_negatives import (
     has_rough_spread,
     is_a_blurred_area,
+    rests_on_a_few_heavy_rows,
     share_left_by_the_cut,
     share_of_finds_kept,
     sways_with_the_cut,
 )
 from comparer.decide.floods import FALSE_ALERTS
-from comparer.decide.tallies import rows_of_false_alerts
 from comparer.measure.large_cases import stakes_and_gains
 from comparer.measure.metrics import COST, PRECISION, SHARE, Metric
 from comparer.measure.row_changes import correlation_in_clusters, row_changes
 from comparer.measure.scarce_labels import open_rows
 from comparer.measure.values import Values
+from comparer.stats.halving import MOST_KEPT, is_halved
 from comparer.stats.intervals import NEGLIGIBLE
 from comparer.stats.support import FEWEST_UNITS, support
 from comparer.stats.swaps import chance_for_the_largest, chance_of_loss, design_effect
 
-MOST_KEPT, STANDARD_ERRORS = 0.5, 3
 # A few large cases carry an amount, so its standard errors understate the evidence.
 UNLIKELY_FOR_MONEY = 0.005
 # The cheapest threshold may jump far at little cost. This many times the cost is not little.
@@ -72,7 +72,7 @@ def _is_a_blurred_flood(check: Check, values: Values) -> bool:
 def _can_swap(check: Check, values: Values) -> bool:
     """Arms have no pairs to swap. Their rows only approximate that, where each arm finds many."""
     metric, pair = check.metric, (check.candidate, values.study.reference)
-    if metric is PRECISION and _rests_on_a_few_heavy_rows(check, values):
+    if metric is PRECISION and rests_on_a_few_heavy_rows(check, values):
         return False
     is_rough = values.study.unpaired and metric.needs_positives
     return bool(metric.by_row) and (
@@ -130,15 +130,15 @@ def _has_cheapest_cuts(values: Values) -> bool:
 def _collapses(check: Check, values: Values, overall: Values) -> bool:
     pair = check.candidate, values.study.reference
     new, old = (values.of(model, check.metric).value for model in pair)
-    if new < old:
+    if new <= MOST_KEPT * old:
         old *= share_left_by_the_cut(check, values, overall)
     if not (old > 0 and old - new > check.margin and new / old <= MOST_KEPT):
         return False
-    if _is_a_cheap_move(values, pair) or _rests_on_a_few_heavy_rows(check, values):
+    if _is_a_cheap_move(values, pair) or rests_on_a_few_heavy_rows(check, values):
         return False
     if check.counts_amounts and check.by_swaps < UNLIKELY_FOR_MONEY:
         return True
-    if _is_beyond_chance(max(new / old, 0), _effective_finds(values, pair, check.metric)):
+    if is_halved(max(new / old, 0), _effective_finds(values, pair, check.metric)):
         return True
     is_recall = check.metric is values.measurement.plan.guarded_recall
     return values.study.audited and is_recall and _alerts_collapse(values, check.candidate)
@@ -155,14 +155,6 @@ def _effective_finds(values: Values, pair: tuple[str, str], metric: Metric) -> f
         for model in pair
     )
     return values.of(pair[1], found).value * cases / values.repeats_of_a_row
-
-
-def _rests_on_a_few_heavy_rows(check: Check, values: Values) -> bool:
-    """Among thinned negatives, two or three false alerts can halve precision."""
-    if not (check.metric.needs_negatives and values.has_thinned_negatives):
-        return False
-    new, old = rows_of_false_alerts(values, check.candidate)
-    return not _is_beyond_chance(float(ratio(old, new)), new)
 
 
 def _is_a_cheap_move(values: Values, pair: tuple[str, str]) -> bool:
@@ -183,9 +175,4 @@ def _alerts_collapse(values: Values, candidate: str) -> bool:
         int((fold.scores[model][0][rows] >= values.measurement.only_run(model).cut.threshold).sum())
         for model in (candidate, values.study.reference)
     )
-    return old > 0 and _is_beyond_chance(new / old, old)
-
-
-def _is_beyond_chance(kept: float, count: float) -> bool:
-    """As if the two counts were independent, which overstates their noise."""
-    return kept <= MOST_KEPT and (1 - kept) * math.sqrt(count / (1 + kept)) > STANDARD_ERRORS + 1e-9
+    return old > 0 and is_halved(new / old, old)

@@ -8,14 +8,10 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from comparer import compare
-from tests.support import compare_restated, guards, simulate
+from tests.support import compare_restated, evenly, guards, simulate
 
 GATE = {"threshold": 2, "require": "not-worse", "resamples": 200}
 NORTH = "north=true: roc_auc"
-
-
-def evenly(count, mean):
-    return mean + norm.ppf((np.arange(count) + 0.5) / count)
 
 
 def regions(old, new, negatives=4000, south=(1.8, 2.4)):
@@ -83,6 +79,26 @@ def test_thinned_negatives_hide_a_ranking_below_50_rows_of_false_alerts(
     assert (NORTH in guards(judged((1.8, 0), (1.8, 0.7), negatives, weight))) == is_judged
 
 
+@pytest.mark.parametrize(("given_up", "is_judged"), [(170, False), (210, True)])
+def test_a_ranking_is_judged_only_if_its_top_rows_find_a_tenth_less(given_up, is_judged):
+    """The candidate lifts the cases further, but for those that it gives up."""
+    labels, scores, north = regions((2.8, 0), (4.5, 0), negatives=200)
+    scores["new"][:given_up] = -9
+    weights = np.where(labels, 1, 20)
+    assert (
+        NORTH in guards(compare(labels, scores, guard={"north": north}, weight=weights, **GATE))
+    ) == is_judged
+
+
+def test_ties_below_the_cut_are_no_sign_of_a_worse_ranking():
+    labels, scores, north = regions((1.8, 0), (2, 0), negatives=200)
+    scores["new"][scores["new"] < 1.9] = 0
+    assert roc_auc_score(labels[north], scores["new"][north]) < 0.8
+    result = compare(labels, scores, guard={"north": north}, weight=np.where(labels, 1, 20), **GATE)
+    assert NORTH not in guards(result)
+    assert result.passed
+
+
 def test_rows_that_folds_repeat_are_counted_once():
     labels, scores, north = regions((1.8, 0), (1.8, 0.7), negatives=2000)
     result = compare_restated("repeated", labels, scores, north, prevalence=0.02, **GATE)
@@ -128,6 +144,18 @@ def test_a_candidate_that_is_better_at_the_cut_may_lose_in_each_group_what_it_do
 )
 def test_otherwise_the_stated_margin_holds(options, margin):
     assert rank_margins(coarse(**options)[0]) == {margin}
+
+
+@pytest.mark.parametrize(("old", "new", "is_allowed"), [(2, 2, True), (2, 1, False), (0, 0, False)])
+def test_but_only_where_it_finds_cases_and_no_fewer(old, new, is_allowed):
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=2.6)
+    scores["new"] = 2.0 * (scores["new"] > 2.2)
+    north = np.arange(12_000) % 20 == 0
+    for model, finds in (("old", old), ("new", new)):
+        scores[model][north] = np.minimum(scores[model][north], 1.9)
+        scores[model][np.flatnonzero(north & (labels == 1))[:finds]] = 2
+    result = compare(labels, scores, guard={"north": north}, **GATE)
+    assert (guards(result)[NORTH].margin > 0) == is_allowed
 
 
 def test_a_cut_too_short_to_rule_out_a_grave_loss_excuses_no_ranking():

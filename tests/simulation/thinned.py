@@ -41,7 +41,8 @@ def passes(kind, rng, groups, one_in, of, **point):
         scores["new"] += (group == 0) * np.where(labels, OLD - NEW, RAISED)
     if of == "arms":
         arms = {"old": slice(rows // 2), "new": slice(rows // 2, None)}
-        labels, scores, group, weights = in_arms(arms, labels, scores, group, weights)
+        weights = {model: weights[own] for model, own in arms.items()}
+        labels, scores, group = in_arms(arms, labels, scores, group)
         point["unpaired"] = True
     elif of == "sites":
         point["cluster"] = 7 * group + rng.integers(7, size=rows)

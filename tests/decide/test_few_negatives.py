@@ -1,0 +1,134 @@
+"""A few negatives can halve a group's precision, or move a whole cut, by chance."""
+
+import numpy as np
+import pytest
+
+from comparer import compare
+from tests.support import evenly, guards, simulate
+
+GATE = {"id": "none", "require": "not-worse", "resamples": 200}
+
+
+def blocking(result):
+    return {name for name, guard in guards(result).items() if guard.blocks}
+
+
+def two_regions(negatives=200):
+    """Each has 200 cases. Also each row's place among those of its class and region."""
+    sizes = [200, negatives] * 2
+    labels, north = (
+        np.repeat([True, False] * 2, sizes),
+        np.repeat([True, True, False, False], sizes),
+    )
+    return labels, north, np.concatenate(list(map(np.arange, sizes)))
+
+
+def with_false_alerts(count, weight=30, by=None):
+    """The reference raises none, and the candidate so many in the north."""
+    labels, north, place = two_regions()
+    old = 1.0 * (labels & (place < 80))
+    scores = {"old": old, "new": old + (north & ~labels & (place < count))}
+    design = {by: place % 4 + 4 * north * (by == "cluster")} if by else {}
+    weights = np.where(labels, 1, weight)
+    return compare(
+        labels, scores, guard={"north": north}, weight=weights, threshold=1, **design, **GATE
+    )
+
+
+@pytest.mark.parametrize(
+    ("count", "by", "blocks"),
+    [(4, None, False), (4, "period", False), (9, "cluster", False), (10, "cluster", True)],
+)
+def test_precision_falls_only_on_more_than_a_few_heavy_rows(count, blocks, by):
+    precision = guards(with_false_alerts(count, by=by))["north=true: precision"]
+    assert precision.difference.value < -0.5
+    assert precision.blocks == blocks
+
+
+@pytest.mark.parametrize(("count", "blocks"), [(4, False), (8, True)])
+def test_the_guard_on_false_alerts_counts_those_rows(count, blocks):
+    assert ("north=true: falsely_flagged" in blocking(with_false_alerts(count))) == blocks
+
+
+def with_negatives_on_top(on_top, negatives=200):
+    """The candidate ranks as the reference does, but for so many negatives in the north."""
+    labels, north, place = two_regions(negatives)
+    old = np.tile(np.r_[evenly(200, 2), evenly(negatives, 0)], 2)
+    new = np.where(north & ~labels & (place >= negatives - on_top), 9, old)
+    return labels, {"old": old, "new": new}, north, place
+
+
+@pytest.mark.parametrize(("allowed", "collapses"), [(9, False), (10, True)])
+@pytest.mark.parametrize("limit", ["at_fpr", "budget"])
+def test_a_cut_that_under_ten_negatives_set_may_halve_a_tasks_recall(limit, allowed, collapses):
+    labels, scores, north, place = with_negatives_on_top(allowed + 1 - 3 * (limit == "budget"))
+    if limit == "at_fpr":
+        scores["new"][north & labels & (place >= 140)] = 10
+        options = {"at_fpr": allowed / 200}
+    else:
+        options = {"budget": 15 * allowed, "weight": np.where(labels, 1, 15)}
+    result = compare(
+        labels,
+        scores,
+        task=north,
+        decide_on="recall",
+        confidence=0.999,
+        **options,
+        **GATE | {"resamples": 2000},
+    )
+    assert guards(result)["true: recall"].blocks == collapses
+
+
+@pytest.mark.parametrize("by", ["fold", "period"])
+@pytest.mark.parametrize(("lift", "passes"), [(0, False), (1.4, False), (2.6, True)])
+def test_but_not_where_far_more_negatives_lie_above_the_same_recall(lift, passes, by):
+    labels, scores = simulate(2000, 0.5, old=2.6, new=lift)
+    options = {by: np.arange(2000) % 2, "prevalence": 0.005, "budget": "0.5%"}
+    assert compare(labels, scores, **options, **GATE).passed == passes
+
+
+def pushed_out(extra=0, by="cluster", **options):
+    """Four heavy negatives push cases out of both regions. The north loses `extra` more."""
+    labels, scores, north, place = with_negatives_on_top(0)
+    scores["new"][~labels & np.isin(place, [189, 190])] = 9
+    scores["new"][north & labels & (place >= 200 - extra)] = 1.4
+    options |= {"weight": np.where(labels, 1, 20), "budget": 400}
+    design = {by: place % 7 + 7 * north} if by == "cluster" else {by: place % 4}
+    return compare(labels, scores, guard={"north": north}, **design, **options, **GATE)
+
+
+@pytest.mark.parametrize("by", ["cluster", "period"])
+def test_a_group_must_lose_more_than_heavy_negatives_push_out_of_the_whole_list(by):
+    result = pushed_out(by=by)
+    assert guards(result)["north=true: recall"].difference.value < -0.04
+    assert not blocking(result)
+    assert "north=true: recall" in blocking(pushed_out(50, by))
+
+
+@pytest.mark.parametrize(("loses_large_cases", "passes"), [(False, True), (True, False)])
+def test_money_must_fall_further_than_the_number_of_cases(loses_large_cases, passes):
+    labels, scores, _, place = with_negatives_on_top(0)
+    scores["new"][~labels & np.isin(place, [189, 190])] = 9
+    is_large = labels & (place % 10 == 0)
+    scores["new"][is_large & (place >= 140) & loses_large_cases] = 1
+    value, weight = np.where(is_large, 5.0, 1), np.where(labels, 1, 20)
+    value[199] = 150  # both find it, and it blurs the range
+    result = compare(labels, scores, value=value, weight=weight, budget=400, **GATE)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, passes)
+
+
+@pytest.mark.parametrize(("lift", "blocks"), [(2.2, True), (3, False)])
+def test_a_few_dozen_negatives_show_a_strong_ranking_fall(lift, blocks):
+    labels, north, _ = two_regions(negatives=40)
+    old = np.tile(np.r_[evenly(200, 3), evenly(40, 0)], 2)
+    new = old + (north & ~labels) * (3 - lift)
+    result = compare(
+        labels,
+        {"old": old, "new": new},
+        guard={"north": north},
+        weight=np.where(labels, 1, 100),
+        threshold=3.5,
+        **GATE,
+    )
+    assert not any(guard.shown_worse for guard in guards(result).values())
+    assert ("north=true: roc_auc" in blocking(result)) == blocks
