@@ -109,7 +109,7 @@ def test_a_group_must_lose_more_than_heavy_negatives_push_out_of_the_whole_list(
 def test_money_must_fall_further_than_the_number_of_cases(loses_large_cases, passes):
     labels, scores, _, place = with_negatives_on_top(0)
     scores["new"][~labels & np.isin(place, [189, 190])] = 9
-    is_large = labels & (place % 10 == 0)
+    is_large = labels & (place % 5 == 0)
     scores["new"][is_large & (place >= 140) & loses_large_cases] = 1
     value, weight = np.where(is_large, 5.0, 1), np.where(labels, 1, 20)
     value[199] = 150  # both find it, and it blurs the range
