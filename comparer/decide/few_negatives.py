@@ -28,7 +28,7 @@ def has_rough_spread(check: Check, values: Values) -> bool:
     """A slice's resamples hold the cut fixed, and a few heavy rows are far from normal."""
     if sways_with_the_cut(check, values):
         return check.subset.column is not None
-    counts_false_alerts = check.metric.source != "curve" and check.metric.needs_negatives
+    counts_false_alerts = check.metric.source in ("cut", "matched") and check.metric.needs_negatives
     if not (counts_false_alerts and values.has_thinned_negatives):
         return False
     if max(rows_of_false_alerts(values, check.candidate)) >= FEWEST_UNITS:
@@ -42,6 +42,15 @@ def rests_on_a_few_heavy_rows(check: Check, values: Values) -> bool:
         return False
     new, old = rows_of_false_alerts(values, check.candidate)
     return not is_halved(float(ratio(old, new)), new)
+
+
+def noise_in_a_floods_limit(check: Check, values: Values, overall: Values) -> float:
+    """It multiplies the reference's few rows by their growth elsewhere, and their variance too."""
+    if check.subset.column is None or not values.has_thinned_negatives:
+        return 1.0
+    everywhere, here = (rows_of_false_alerts(each, check.candidate) for each in (overall, values))
+    new, old = np.subtract(everywhere, here).clip(0)
+    return max(1.0, float(new / (old + 1)))
 
 
 def is_a_blurred_area(check: Check, values: Values) -> bool:

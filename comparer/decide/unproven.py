@@ -13,6 +13,7 @@ from comparer.decide.checks import Check
 from comparer.decide.few_negatives import (
     has_rough_spread,
     is_a_blurred_area,
+    noise_in_a_floods_limit,
     rests_on_a_few_heavy_rows,
     share_left_by_the_cut,
     share_of_finds_kept,
@@ -94,15 +95,16 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
         rows_as_one = max(rows_as_one, design_effect(units, correlation))
     if metric.source == "curve":  # the negatives' ranks vary too
         rows_as_one *= 1 + values.rows_of(positive=True) / values.rows_of(positive=False)
+    if metric is FALSE_ALERTS:
+        rows_as_one *= noise_in_a_floods_limit(check, values, overall)
     # One large case can drag a cheapest threshold far down, and then the rows move all together.
     if not (check.counts_amounts and metric.source == "priced" and _has_cheapest_cuts(values)):
         changes = np.concatenate([each.changes for each in parts])
         check = replace(check, by_swaps=chance_of_loss(loss / math.sqrt(rows_as_one), changes))
     if not (check.counts_amounts and loss > 0) or values.study.unpaired:
         return check
-    if sways_with_the_cut(check, values) and share_of_finds_kept(check, values, overall) < 1:
-        return check
-    chance = chance_for_the_largest(*stakes_and_gains(values, candidate, metric), rows_as_one)
+    stakes, gains = stakes_and_gains(values, candidate, metric, sways_with_the_cut(check, values))
+    chance = chance_for_the_largest(stakes, gains, rows_as_one)
     return replace(check, by_large_cases=chance)
 
 

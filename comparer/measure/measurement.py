@@ -51,8 +51,8 @@ class Measurement:
     """What the tasks lend each other, by pair of models and metric, once it is known."""
     correlations: dict[tuple[str, str, str | None], float] = field(default_factory=dict)
     """Within clusters, by candidate, metric and guard column, once it is known."""
-    gains_at_equal_false_alerts: dict[tuple[SweptFold, str], Floats] = field(default_factory=dict)
-    """In each row, by fold and candidate, once it is known."""
+    level_gains: dict[tuple[SweptFold, str, bool], Floats] = field(default_factory=dict)
+    """In each row, by fold, candidate and the class that is held level, once it is known."""
     _gaps: dict[str, Disagreement] = field(default_factory=dict)
 
     @property

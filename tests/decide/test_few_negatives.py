@@ -23,13 +23,13 @@ def two_regions(negatives=200):
     return labels, north, np.concatenate(list(map(np.arange, sizes)))
 
 
-def with_false_alerts(count, weight=30, by=None):
+def with_false_alerts(count, by=None, in_south=0):
     """The reference raises none, and the candidate so many in the north."""
     labels, north, place = two_regions()
     old = 1.0 * (labels & (place < 80))
-    scores = {"old": old, "new": old + (north & ~labels & (place < count))}
+    scores = {"old": old, "new": old + (~labels & (place < np.where(north, count, in_south)))}
     design = {by: place % 4 + 4 * north * (by == "cluster")} if by else {}
-    weights = np.where(labels, 1, weight)
+    weights = np.where(labels, 1, 30)
     return compare(
         labels, scores, guard={"north": north}, weight=weights, threshold=1, **design, **GATE
     )
@@ -48,6 +48,12 @@ def test_precision_falls_only_on_more_than_a_few_heavy_rows(count, blocks, by):
 @pytest.mark.parametrize(("count", "blocks"), [(4, False), (8, True)])
 def test_the_guard_on_false_alerts_counts_those_rows(count, blocks):
     assert ("north=true: falsely_flagged" in blocking(with_false_alerts(count))) == blocks
+
+
+@pytest.mark.parametrize(("in_south", "blocks"), [(0, True), (3, False)])
+def test_it_takes_more_of_them_where_false_alerts_grow_elsewhere_too(in_south, blocks):
+    result = with_false_alerts(20, "cluster", in_south)
+    assert ("north=true: falsely_flagged" in blocking(result)) == blocks
 
 
 def with_negatives_on_top(on_top, negatives=200):

@@ -61,12 +61,10 @@ def test_far_more_is_half_again_the_finds(cases, is_judged):
 
 
 def test_a_cut_that_finds_more_and_is_no_less_precise_needs_no_ranking():
-    labels, scores, north = regions((1, -0.8), (2.5, -0.8))
-    scores["new"][:250] = -9
-    result = compare(labels, scores, guard={"north": north}, **GATE)
-    assert roc_auc_score(labels[north], scores["new"][north]) < 0.75
-    assert NORTH not in guards(result)
-    assert result.outcomes == {"new": "better"}
+    """Beyond the margin, that is. Its top rows find less than the reference's would."""
+    old, new = (1, -1.6), (1.5, 0)
+    assert NORTH in guards(judged(old, new, margin=0.1))
+    assert NORTH not in guards(judged(old, new, margin=0.3))
 
 
 @pytest.mark.parametrize(
@@ -88,6 +86,15 @@ def test_a_ranking_is_judged_only_if_its_top_rows_find_a_tenth_less(given_up, is
     assert (
         NORTH in guards(compare(labels, scores, guard={"north": north}, weight=weights, **GATE))
     ) == is_judged
+
+
+def test_among_few_negatives_the_top_rows_end_near_the_cut():
+    """Ten more negatives down, both models have found nearly all."""
+    assert NORTH in guards(judged((3, 0), (3, 1), negatives=40, weight=500, threshold=3))
+
+
+def test_a_weak_ranking_need_only_lose_half_its_lead():
+    assert NORTH in guards(judged((0.6, 0), (1.2, 1.1), negatives=200, weight=20))
 
 
 def test_ties_below_the_cut_are_no_sign_of_a_worse_ranking():
@@ -139,8 +146,13 @@ def test_a_candidate_that_is_better_at_the_cut_may_lose_in_each_group_what_it_do
 
 @pytest.mark.parametrize(
     ("options", "margin"),
-    [({"lift": 1.8}, 0), ({"guard_margin": 0.01}, 0.01), ({"margin": 0.3}, 0.3)],
-    ids=["behind at the cut", "a bound is demanded", "a larger margin"],
+    [
+        ({"lift": 1.8}, 0),
+        ({"lift": 1.75, "budget": "4%", "threshold": None}, 0),
+        ({"guard_margin": 0.01}, 0.01),
+        ({"margin": 0.3}, 0.3),
+    ],
+    ids=["far behind", "a little behind", "a bound is demanded", "a larger margin"],
 )
 def test_otherwise_the_stated_margin_holds(options, margin):
     assert rank_margins(coarse(**options)[0]) == {margin}

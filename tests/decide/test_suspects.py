@@ -197,7 +197,7 @@ def test_costs_are_compared_halfway_between_the_models_false_alerts():
         (own[LABELS == 0] > own[LABELS == 1, None]).sum(axis=1) <= np.mean(counts)
         for own in SCORES.values()
     )
-    stakes, gains = stakes_and_gains(values, "new", COST)
+    stakes, gains = stakes_and_gains(values, "new", COST, at_equal_recall=False)
     assert abs(counts[0] - counts[1]) > 20
     assert (list(stakes), list(gains)) == (list(AMOUNTS[LABELS == 1]), list(1.0 * new - old))
 
