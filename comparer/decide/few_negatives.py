@@ -89,10 +89,9 @@ def _fpr_at(whole_list: Values, model: str, recall: float) -> float:
     rates = []
     for part in whole_list.parts_of(model):
         scope = part.fold.scope.unresampled
+        target = cases_target(scope, recall * scope.positives)
         for run in part.fold.runs[model] if scope.negatives[0] else ():
-            (reached,) = scope.sweep(
-                run.ranking, [cases_target(scope, recall * scope.positives)]
-            ).reached
+            (reached,) = scope.sweep(run.ranking, [target]).reached
             rates.append(reached.fp[0] / scope.negatives[0])
     return float(np.mean(rates)) if rates else math.nan
 

@@ -55,11 +55,10 @@ def slice_checks(
             for metric, (subset, tells) in watched.items()
         ]
         if is_guard:
-            if RANKING not in watched and is_ranked_far_worse(
-                values, candidate, harmless[candidate]
-            ):
+            fall = harmless[candidate]
+            if RANKING not in watched and is_ranked_far_worse(values, candidate, fall):
                 checks.append(make_check(plan, RANKING, group.subset, candidate, role))
-            checks = [with_fall_allowed(check, values, harmless[candidate]) for check in checks]
+            checks = [with_fall_allowed(check, values, fall) for check in checks]
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
             checks = with_flood_risk(checks, values, candidate)
