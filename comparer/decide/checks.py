@@ -37,6 +37,8 @@ class Check:
     """Of money, or without a range: the chance of the rows' loss, if the models were level."""
     by_large_cases: float = 1.0
     """Of money that falls: the chance of losing so many of the largest cases, likewise."""
+    is_ranked_far_worse: bool = False
+    """Of a group's ROC-AUC: whether it falls so far that more finds there do not excuse it."""
     has_rough_spread: bool = False
     """Whether thinned negatives make it vary more than its resamples show."""
     counts_amounts: bool = False

@@ -1,11 +1,10 @@
-"""Whether a candidate's top rows in a group are as precise as the reference's top rows there."""
+"""Whether a candidate's top rows in a group are as good as the reference's top rows there."""
 
 import math
 
 import numpy as np
 
 from comparer.arrays import Floats, Ints, ratio
-from comparer.decide.tallies import tally, weight_of_an_alert
 from comparer.measure.subsets import Part
 from comparer.measure.values import Values
 from comparer.stats.support import FEWEST_UNITS
@@ -13,14 +12,16 @@ from comparer.stats.support import FEWEST_UNITS
 STANDARD_ERRORS = 2
 # To find under this share of the reference's cases is to fall behind.
 KEPT_UP = 0.9
-# Further down the list than this share, strong models all find nearly every case.
+# Beyond this further share of the negatives, strong models all find nearly every case.
 MOST_ROOM = 0.05
 
 
 def is_less_sure(values: Values, candidate: str) -> bool:
     """On as many alerts as the reference raises. In a risky group, even chance looks precise."""
     reference = values.study.reference
-    worked = [_shares_worked(part, reference) for part in values.parts_of(reference)]
+    worked = [
+        _shares_flagged(part, reference, _weights(part)) for part in values.parts_of(reference)
+    ]
     (new, new_rows), (old, old_rows) = (_surest(values, m, worked) for m in (candidate, reference))
     pooled = float(ratio(new * new_rows + old * old_rows, new_rows + old_rows))
     variance = pooled * (1 - pooled) * float(ratio(new_rows + old_rows, new_rows * old_rows))
@@ -28,12 +29,25 @@ def is_less_sure(values: Values, candidate: str) -> bool:
 
 
 def falls_behind(values: Values, candidate: str) -> bool:
-    """On as many rows as the candidate flags, and room for enough negatives to tell."""
-    rows = tally(values, candidate).rows / values.repeats_of_a_row
-    room = min(float(ratio(FEWEST_UNITS * weight_of_an_alert(values), rows)), MOST_ROOM)
-    worked = [_shares_worked(part, candidate) + room for part in values.parts_of(candidate)]
-    new, old = (_surest(values, m, worked)[0] for m in (candidate, values.study.reference))
+    """For as many false alerts as the candidate raises, and enough further ones to tell."""
+    room = min(FEWEST_UNITS / values.rows_of(positive=False), MOST_ROOM)
+    fprs = [
+        _shares_flagged(part, candidate, _weights(part) * ~part.sample.positive) + room
+        for part in values.parts_of(candidate)
+    ]
+    new, old = (_recall_at(values, model, fprs) for model in (candidate, values.study.reference))
     return new < KEPT_UP * old
+
+
+def _recall_at(values: Values, model: str, fprs: list[Floats]) -> float:
+    finds = cases = 0.0
+    for part, shares in zip(values.parts_of(model), fprs, strict=True):
+        weights, positive = _weights(part), part.sample.positive
+        for run in part.fold.runs[model]:
+            left = _weight_left(part, run.ranking.scores[part.index], weights * ~positive, shares)
+            finds += float(weights[positive & (left >= 0)].sum())
+            cases += float(weights[positive].sum())
+    return float(ratio(finds, cases))
 
 
 def _surest(values: Values, model: str, worked: list[Floats]) -> tuple[float, float]:
@@ -42,31 +56,32 @@ def _surest(values: Values, model: str, worked: list[Floats]) -> tuple[float, fl
     for part, shares in zip(values.parts_of(model), worked, strict=True):
         weights, runs = _weights(part), part.fold.runs[model]
         for run in runs:
-            taken = _top_weights(part, run.ranking.scores[part.index], weights, shares) / len(runs)
+            left = _weight_left(part, run.ranking.scores[part.index], weights, shares)
+            taken = left.clip(0, weights) / len(runs)
             finds += taken[part.sample.positive].sum()
             alerts += taken.sum()
             squares += (taken * weights).sum()
     return float(ratio(finds, alerts)), float(ratio(alerts**2, squares)) / values.repeats_of_a_row
 
 
-def _shares_worked(part: Part, model: str) -> Floats:
-    """Of each queue's rows."""
+def _shares_flagged(part: Part, model: str, weights: Floats) -> Floats:
+    """Of each queue's weight."""
     flagged = np.mean([run.cut.shares[part.index] for run in part.fold.runs[model]], axis=0)
-    weights, queues = _weights(part), _queues(part)
+    queues = _queues(part)
     return np.nan_to_num(
         ratio(np.bincount(queues, flagged * weights), np.bincount(queues, weights))
     )
 
 
-def _top_weights(part: Part, scores: Floats, weights: Floats, shares: Floats) -> Floats:
-    """How much of each row is in that share of its queue. A tie gets its best order."""
+def _weight_left(part: Part, scores: Floats, weights: Floats, shares: Floats) -> Floats:
+    """Of that share of its queue, when each row's turn comes. A tie gets its best order."""
     queues = _queues(part)
     sizes = np.bincount(queues, weights)
     order = np.lexsort((~part.sample.positive, -scores, queues))
     above = np.empty_like(weights)
     above[order] = np.cumsum(weights[order]) - weights[order]
     ends = np.cumsum(sizes) - sizes + shares * sizes
-    return np.asarray((ends[queues] - above).clip(0, weights))
+    return np.asarray(ends[queues] - above)
 
 
 def _weights(part: Part) -> Floats:

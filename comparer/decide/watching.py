@@ -50,15 +50,16 @@ def slice_checks(
         watched[metric] = subset, True
 
     for candidate in overall.study.candidates:
-        checks = [
-            make_check(plan, metric, subset, candidate, role, tells)
+        by_metric = {
+            metric: make_check(plan, metric, subset, candidate, role, tells)
             for metric, (subset, tells) in watched.items()
-        ]
+        }
+        if is_guard and is_ranked_far_worse(values, candidate, harmless[candidate]):
+            own_ranking = make_check(plan, RANKING, group.subset, candidate, role)
+            by_metric[RANKING] = replace(own_ranking, is_ranked_far_worse=True)
+        checks = list(by_metric.values())
         if is_guard:
-            fall = harmless[candidate]
-            if RANKING not in watched and is_ranked_far_worse(values, candidate, fall):
-                checks.append(make_check(plan, RANKING, group.subset, candidate, role))
-            checks = [with_fall_allowed(check, values, fall) for check in checks]
+            checks = [with_fall_allowed(check, values, harmless[candidate]) for check in checks]
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
             checks = with_flood_risk(checks, values, candidate)
@@ -99,6 +100,7 @@ def without_moot_suspects(guards: list[Evidence], plan: Plan) -> list[Evidence]:
         for each in guards
         if each.check.metric is plan.guarded_recall and each.judged and each.least_gain > 0
     }
+    finds_more -= {each.check.subset.place for each in guards if each.check.is_ranked_far_worse}
     return [
         replace(each, is_unlikely=False, chance=1.0)
         if each.check.metric in (RANKING, STANDING) and each.check.subset.place in finds_more
@@ -137,6 +139,7 @@ def task_checks(overall: Values, task: Subset, harmless: Mapping[str, float]) ->
         checks = []
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
+            check = replace(check, is_ranked_far_worse=is_far_worse and metric is RANKING)
             check = with_fall_allowed(check, values, harmless[candidate])
             check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
