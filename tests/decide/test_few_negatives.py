@@ -4,7 +4,21 @@ import numpy as np
 import pytest
 
 from comparer import compare
-from tests.support import evenly, guards, simulate
+from comparer.decide.checks import make_check
+from comparer.decide.tallies import rows_of_false_alerts
+from comparer.decide.unproven import with_rows_asked
+from comparer.inputs.study.study import Groups
+from tests.support import (
+    evenly,
+    fold_of,
+    guards,
+    review_of,
+    simulate,
+    study_of,
+    study_of_arms,
+    study_of_folds,
+    with_cases,
+)
 
 GATE = {"id": "none", "require": "not-worse", "resamples": 200}
 
@@ -56,11 +70,12 @@ def test_it_takes_more_of_them_where_false_alerts_grow_elsewhere_too(in_south, b
     assert ("north=true: falsely_flagged" in blocking(result)) == blocks
 
 
-def with_negatives_on_top(on_top, negatives=200):
+def with_negatives_on_top(on_top, negatives=200, from_below=False):
     """The candidate ranks as the reference does, but for so many negatives in the north."""
     labels, north, place = two_regions(negatives)
     old = np.tile(np.r_[evenly(200, 2), evenly(negatives, 0)], 2)
-    new = np.where(north & ~labels & (place >= negatives - on_top), 9, old)
+    is_raised = place < on_top if from_below else place >= negatives - on_top
+    new = np.where(north & ~labels & is_raised, 9, old)
     return labels, {"old": old, "new": new}, north, place
 
 
@@ -123,18 +138,61 @@ def test_money_must_fall_further_than_the_number_of_cases(loses_large_cases, pas
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, passes)
 
 
-@pytest.mark.parametrize(("lift", "blocks"), [(2.2, True), (3, False)])
-def test_a_few_dozen_negatives_show_a_strong_ranking_fall(lift, blocks):
-    labels, north, _ = two_regions(negatives=40)
-    old = np.tile(np.r_[evenly(200, 3), evenly(40, 0)], 2)
-    new = old + (north & ~labels) * (3 - lift)
-    result = compare(
-        labels,
-        {"old": old, "new": new},
-        guard={"north": north},
-        weight=np.where(labels, 1, 100),
-        threshold=3.5,
-        **GATE,
-    )
-    assert not any(guard.shown_worse for guard in guards(result).values())
-    assert ("north=true: roc_auc" in blocking(result)) == blocks
+def asked(metric, negatives=200, on_top=0, is_slice=False, weight=20, **options):
+    """A guard on the north, as a slice or a task, once its rows are asked."""
+    labels, scores, north, _ = with_negatives_on_top(on_top, negatives, from_below=True)
+    weights = np.where(labels, 1.0, weight)
+    if is_slice:
+        regions = Groups(north.astype(np.int32), ["south", "north"])
+        study = with_cases(study_of(labels, scores, weights), guards={"region": regions})
+    else:
+        own = {"north": north, "south": ~north}
+        study = study_of_folds(
+            {
+                name: [
+                    fold_of(labels[at], {m: s[at] for m, s in scores.items()}, None, weights[at])
+                ]
+                for name, at in own.items()
+            }
+        )
+    guards = review_of(study, resamples=40, **options).featured.guards
+    checks = [each.check for each in guards if "north" in each.check.subset.place]
+    return next(check for check in checks if check.metric.key == metric)
+
+
+@pytest.mark.parametrize(("negatives", "is_swapped"), [(99, True), (100, False)])
+def test_a_groups_area_is_swapped_on_under_100_thinned_negatives(negatives, is_swapped):
+    check = asked("roc_auc", negatives, on_top=20, threshold=2)
+    assert (check.by_swaps < 0.001) == is_swapped
+
+
+@pytest.mark.parametrize(("on_top", "is_plain"), [(6, False), (30, True)])
+def test_many_negatives_on_top_are_plain_however_few_set_the_cut(on_top, is_plain):
+    options = {"on_top": on_top, "weight": 40, "budget": 200}
+    assert asked("precision", **options).has_rough_spread != is_plain
+    assert asked("recall", decide_on="recall", **options).collapses == is_plain
+
+
+def test_a_slices_cut_is_set_by_the_negatives_of_the_whole_list():
+    """Those of the north alone would be too few."""
+    assert asked("recall", on_top=12, is_slice=True, at_fpr=0.03).collapses
+
+
+def test_large_cases_are_compared_at_equal_recall_where_heavy_negatives_move_the_cut():
+    """The order of the cases is the same, and those near the cut are worth most."""
+    labels, scores, _, place = with_negatives_on_top(5, from_below=True)
+    study = study_of(labels, scores, np.where(labels, 1.0, 20))
+    study = with_cases(study, values=np.where((place > 95) & (place < 125), 50.0, 1) * labels)
+    overall = review_of(study, budget=400, value="amount", resamples=40).overall
+    plan = overall.measurement.plan
+    check = make_check(plan, plan.decider, overall.subset, "new", "guards")
+    check = with_rows_asked(check, overall, overall)
+    assert check.by_swaps < 0.01
+    assert check.by_large_cases == 1
+
+
+def test_a_trials_false_alerts_are_counted_as_on_its_smaller_arm():
+    arms = {"old": 2000, "new": 500}
+    own = {m: (np.arange(rows) % 2 == 0, np.arange(rows) % 100 * 1.0) for m, rows in arms.items()}
+    overall = review_of(study_of_arms(own), threshold=90, resamples=40).overall
+    assert rows_of_false_alerts(overall, "new") == pytest.approx((25, 25))

@@ -93,6 +93,12 @@ def test_among_few_negatives_the_top_rows_end_near_the_cut():
     assert NORTH in guards(judged((3, 0), (3, 1), negatives=40, weight=500, threshold=3))
 
 
+def test_more_finds_do_not_excuse_a_far_worse_ranking_that_is_suspect():
+    result = judged((0.2, -1.6), (1.3, 0), negatives=15, weight=200)
+    assert guards(result)["north=true: recall"].difference.low > 0
+    assert (guards(result)[NORTH].blocks, guards(result)[NORTH].shown_worse) == (True, False)
+
+
 def test_a_weak_ranking_need_only_lose_half_its_lead():
     assert NORTH in guards(judged((0.6, 0), (1.2, 1.1), negatives=200, weight=20))
 
