@@ -22,8 +22,11 @@ def _observe(passes, kind, design, rng):
     return {"wrong": passes(kind, rng, **design) == kind.endswith("loss")}
 
 
-def gate_part(title, place, about, passes, kinds, designs, held_out):
-    """`kinds` has each one's trials, and the share of them that may be wrong."""
+def gate_part(title, place, about, passes, kinds, designs, held_out, without=()):
+    """`kinds` has each one's trials, and the share of them that may be wrong.
+
+    `without` names the cells whose kind cannot exist in their design.
+    """
     cells = [
         Cell(
             f"{name}: {kind}",
@@ -34,14 +37,15 @@ def gate_part(title, place, about, passes, kinds, designs, held_out):
         )
         for name, design in (designs | held_out).items()
         for kind, (trials, most) in kinds.items()
+        if f"{name}: {kind}" not in without
     ]
 
     def write(measured):
         rows = []
         for name in designs | held_out:
-            own = [measured[f"{name}: {kind}"] for kind in kinds]
+            own = [measured.get(f"{name}: {kind}") for kind in kinds]
             label = own[0].cell.label.replace(f": {next(iter(kinds))}", "")
-            rows.append([label, *(each.with_error("wrong") for each in own)])
+            rows.append([label, *(each.with_error("wrong") if each else "" for each in own)])
         return paragraphs(about, table(["Design", *map(HEADINGS.get, kinds)], rows))
 
     return Part(title, place, cells, write)

@@ -15,6 +15,8 @@ and have a lower ROC-AUC everywhere: one gives up a quarter of the cases, and on
 In both losses, one group's ROC-AUC falls from 0.90 to 0.74. In the first it keeps its recall. In
 the second it is five times as risky, and the reference hardly flags it.
 
+At a fixed recall no fix is harmless: the other groups' recall truly falls, from 0.55 to 0.50.
+
 The targets are to fail at most 7% of ties and of each kind of win, and to pass at most 10% of
 losses.
 """
@@ -64,4 +66,13 @@ def passes(kind, rng, groups, one_in, by="guard", **point):
     return result(rng, labels[kept], scores, id="none", require="not-worse", **point).passed
 
 
-PART = gate_part("Guards on a group's ranking", 67, ABOUT, passes, KINDS, DESIGNS, HELD_OUT)
+PART = gate_part(
+    "Guards on a group's ranking",
+    67,
+    ABOUT,
+    passes,
+    KINDS,
+    DESIGNS,
+    HELD_OUT,
+    without=["8 groups, 1 in 40, `--at-recall 0.5`: fix"],
+)
