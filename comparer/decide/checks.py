@@ -158,9 +158,7 @@ def weigh(
     for subset, own in by_subset.items():
         values = values_of(subset, resampled=subset in testable)
         for place, check in own:
-            new, old = (
-                values.of(model, check.metric).value for model in (check.candidate, reference)
-            )
+            new, old = values.new_and_old(check.candidate, check.metric)
             # All the rows get an interval however few they are, as a rough guide.
             if values is overall or (check.tests_something and not lacking[place]):
                 interval = values.difference(check.candidate, reference, check.metric, widening)

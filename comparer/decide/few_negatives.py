@@ -62,8 +62,7 @@ def is_a_blurred_area(check: Check, values: Values) -> bool:
 def share_of_finds_kept(check: Check, values: Values, overall: Values) -> float:
     """Of the reference's, in the whole list that the check's rows are cut in."""
     whole_list, recall = _list_of(values, overall), values.measurement.plan.guarded_recall
-    pair = check.candidate, values.study.reference
-    return min(1.0, float(ratio(*(whole_list.of(model, recall).value for model in pair))))
+    return min(1.0, float(ratio(*whole_list.new_and_old(check.candidate, recall))))
 
 
 def share_left_by_the_cut(check: Check, values: Values, overall: Values) -> float:

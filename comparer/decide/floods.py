@@ -77,7 +77,7 @@ def _expected_share(values: Values, overall: Values, candidate: str) -> float:
 def _earned_share(values: Values, candidate: str) -> float:
     """Of false alerts, if they grew as the cases that are found here do."""
     recall, reference = values.measurement.plan.recall, values.study.reference
-    new, old = (values.of(model, recall).value for model in (candidate, reference))
+    new, old = values.new_and_old(candidate, recall)
     return float(ratio(new, old)) * tally(values, reference).share(weight_of_an_alert(values))
 
 
@@ -92,7 +92,7 @@ def _may_swell(values: Values, candidate: str, earned: float) -> bool:
 
 def _finds_plainly_more(values: Values, candidate: str) -> bool:
     recall, reference = values.measurement.plan.recall, values.study.reference
-    new, old = (values.of(model, recall).value for model in (candidate, reference))
+    new, old = values.new_and_old(candidate, recall)
     return (new - old) * math.sqrt(values.cases_found(reference)) > STANDARD_ERRORS * old
 
 

@@ -235,7 +235,7 @@ class Review:
         # Elsewhere a win is fewer alerts, and level money falls by chance half of the time.
         falling = list(filter(is_money_in_doubt, guards)) if self.plan.point.limits_alerts else []
         if falling and self.plan.offers("priced"):  # fewer false alerts may make up for it
-            new, old = (self.overall.of(m, COST).value for m in (candidate, self.study.reference))
+            new, old = self.overall.new_and_old(candidate, COST)
             return falling if new > old else []
         return falling
 

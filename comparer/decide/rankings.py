@@ -22,7 +22,7 @@ FALSE_ALERTS_THAT_TELL = 50
 def harmless_fall(overall: Values, candidate: str) -> float:
     """Coarse or top-heavy scores lose ROC-AUC everywhere, and may still be as good at the cut."""
     plan = overall.measurement.plan
-    new, old = _areas(overall, candidate)
+    new, old = overall.new_and_old(candidate, RANKING)
     if plan.decider.source == "curve" or not new < old:
         return 0.0
     check = make_check(plan, plan.decider, overall.subset, candidate, "decides")
@@ -36,8 +36,7 @@ def with_fall_allowed(check: Check, values: Values, harmless: float) -> Check:
     """`values` are those of its group, in which the candidate must find cases, and no fewer."""
     if check.metric not in (RANKING, STANDING) or check.must_show or harmless <= check.margin:
         return check
-    recall, pair = values.measurement.plan.recall, (check.candidate, values.study.reference)
-    new, old = (values.of(model, recall).value for model in pair)
+    new, old = values.new_and_old(check.candidate, values.measurement.plan.recall)
     return replace(check, margin=harmless) if new >= old and new > 0 else check
 
 
@@ -53,13 +52,13 @@ def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool
         return True
     if not _is_hidden_at_the_cut(values, candidate):
         return False
-    new, old = _areas(values, candidate)
+    new, old = values.new_and_old(candidate, RANKING)
     is_far_worse = 1 - new > FAR_WORSE * (1 - old) or _halves_its_lead(values, candidate)
     return is_far_worse and falls_behind(values, candidate)
 
 
 def _halves_its_lead(values: Values, candidate: str, harmless: float = 0.0) -> bool:
-    new, old = (area - 0.5 for area in _areas(values, candidate))
+    new, old = (area - 0.5 for area in values.new_and_old(candidate, RANKING))
     return old > harmless and new <= MOST_KEPT * (old - harmless)
 
 
@@ -70,7 +69,3 @@ def _is_hidden_at_the_cut(values: Values, candidate: str) -> bool:
         if in_use < FALSE_ALERTS_THAT_TELL:
             return True
     return finds_far_more(values, candidate) and loses_precision(values, candidate)
-
-
-def _areas(values: Values, candidate: str) -> tuple[float, float]:
-    return values.of(candidate, RANKING).value, values.of(values.study.reference, RANKING).value

@@ -65,11 +65,10 @@ def rows_of_false_alerts(values: Values, candidate: str) -> tuple[float, float]:
 
 
 def finds_far_more(values: Values, candidate: str) -> bool:
-    recall, reference = values.measurement.plan.recall, values.study.reference
-    return values.of(candidate, recall).value > FAR_MORE * values.of(reference, recall).value
+    new, old = values.new_and_old(candidate, values.measurement.plan.recall)
+    return new > FAR_MORE * old
 
 
 def loses_precision(values: Values, candidate: str) -> bool:
-    plan, reference = values.measurement.plan, values.study.reference
-    new, old = (values.of(model, PRECISION).value for model in (candidate, reference))
-    return old - new > plan.margin(PRECISION, is_guard=True)
+    new, old = values.new_and_old(candidate, PRECISION)
+    return old - new > values.measurement.plan.margin(PRECISION, is_guard=True)

@@ -110,8 +110,8 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
 
 def _own_loss(check: Check, values: Values, overall: Values) -> float:
     """Beyond a chance move of the cut, which takes all groups with it."""
-    metric, pair = check.metric, (check.candidate, values.study.reference)
-    new, old = (values.of(model, metric).value for model in pair)
+    metric = check.metric
+    new, old = values.new_and_old(check.candidate, metric)
     loss = metric.direction * (old - new)
     if sways_with_the_cut(check, values):
         return old * share_of_finds_kept(check, values, overall) - new
@@ -121,7 +121,7 @@ def _own_loss(check: Check, values: Values, overall: Values) -> float:
         return loss if min(map(values.rows_of, (True, False))) >= FEWEST_UNITS else 0.0
     if check.subset.column is None:
         return 0.0
-    moved = old * float(ratio(*(overall.of(model, metric).value for model in pair)))
+    moved = old * float(ratio(*overall.new_and_old(check.candidate, metric)))
     return min(loss, moved - new)
 
 
@@ -131,12 +131,12 @@ def _has_cheapest_cuts(values: Values) -> bool:
 
 def _collapses(check: Check, values: Values, overall: Values) -> bool:
     pair = check.candidate, values.study.reference
-    new, old = (values.of(model, check.metric).value for model in pair)
+    new, old = values.new_and_old(check.candidate, check.metric)
     if new <= MOST_KEPT * old:
         old *= share_left_by_the_cut(check, values, overall)
     if not (old > 0 and old - new > check.margin and new / old <= MOST_KEPT):
         return False
-    if _is_a_cheap_move(values, pair) or rests_on_a_few_heavy_rows(check, values):
+    if _is_a_cheap_move(values, check.candidate) or rests_on_a_few_heavy_rows(check, values):
         return False
     if check.counts_amounts and check.by_swaps < UNLIKELY_FOR_MONEY:
         return True
@@ -159,10 +159,10 @@ def _effective_finds(values: Values, pair: tuple[str, str], metric: Metric) -> f
     return values.of(pair[1], found).value * cases / values.repeats_of_a_row
 
 
-def _is_a_cheap_move(values: Values, pair: tuple[str, str]) -> bool:
+def _is_a_cheap_move(values: Values, candidate: str) -> bool:
     if values.subset.column is not None or not _has_cheapest_cuts(values):
         return False
-    new, old = (values.of(model, COST).value for model in pair)
+    new, old = values.new_and_old(candidate, COST)
     return new < DEARER * old
 
 

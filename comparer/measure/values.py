@@ -37,6 +37,10 @@ class Values:
             self._metrics[metric.key] = self._measure(metric)
         return self._metrics[metric.key][model]
 
+    def new_and_old(self, candidate: str, metric: Metric) -> tuple[float, float]:
+        """Its value, and the reference's."""
+        return self.of(candidate, metric).value, self.of(self.study.reference, metric).value
+
     def parts_of(self, model: str) -> list[Part]:
         """All of them, unless each model has rows of its own."""
         return [part for part in self.parts if model in part.fold.runs]

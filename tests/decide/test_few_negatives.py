@@ -108,12 +108,12 @@ def test_but_not_where_far_more_negatives_lie_above_the_same_recall(lift, passes
     assert compare(labels, scores, **options, **GATE).passed == passes
 
 
-def pushed_out(extra=0, by="cluster", **options):
+def pushed_out(extra=0, by="cluster"):
     """Four heavy negatives push cases out of both regions. The north loses `extra` more."""
     labels, scores, north, place = with_negatives_on_top(0)
     scores["new"][~labels & np.isin(place, [189, 190])] = 9
     scores["new"][north & labels & (place >= 200 - extra)] = 1.4
-    options |= {"weight": np.where(labels, 1, 20), "budget": 400}
+    options = {"weight": np.where(labels, 1, 20), "budget": 400}
     design = {by: place % 7 + 7 * north} if by == "cluster" else {by: place % 4}
     return compare(labels, scores, guard={"north": north}, **design, **options, **GATE)
 

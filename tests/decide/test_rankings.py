@@ -26,8 +26,8 @@ def regions(old, new, negatives=4000, south=(1.8, 2.4)):
     return labels, scores, north
 
 
-def judged(old, new, negatives=4000, weight=1, by="guard", south=(1.8, 2.4), **options):
-    labels, scores, north = regions(old, new, negatives, south)
+def judged(old, new, negatives=4000, weight=1, by="guard", **options):
+    labels, scores, north = regions(old, new, negatives)
     options[by] = {"north": north} if by == "guard" else np.where(north, "north", "south")
     weights = np.where(labels, 1, weight)
     return compare(labels, scores, id="none", weight=weights, **GATE | options)
@@ -130,12 +130,12 @@ def test_other_groups_pay_for_a_fix_from_a_fixed_budget():
     )
 
 
-def coarse(lift=2.6, rows=12_000, **options):
+def coarse(lift=2.6, **options):
     """A candidate with two scores, in groups so small that their ranks are judged."""
-    labels, scores = simulate(rows, 0.05, old=1.8, new=lift)
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=lift)
     scores["new"] = 2.0 * (scores["new"] > 2.2)
     fall = roc_auc_score(labels, scores["old"]) - roc_auc_score(labels, scores["new"])
-    return compare(labels, scores, guard=np.arange(rows) % 20, **GATE | options), fall
+    return compare(labels, scores, guard=np.arange(12_000) % 20, **GATE | options), fall
 
 
 def rank_margins(result):
