@@ -13,9 +13,6 @@ from comparer.measure.values import Values
 from comparer.stats.halving import is_halved
 from comparer.stats.support import FEWEST_UNITS
 
-# Among fewer negatives, the unseen one widens the range of ROC-AUC by as much as a large fall.
-NEGATIVES_THAT_TELL = 100
-
 
 def sways_with_the_cut(check: Check, values: Values) -> bool:
     """A heavy negative near the top pushes many cases out, in all slices at once."""
@@ -54,9 +51,9 @@ def noise_in_a_floods_limit(check: Check, values: Values, overall: Values) -> fl
 
 
 def is_a_blurred_area(check: Check, values: Values) -> bool:
+    """The unseen negative may widen the range of ROC-AUC by as much as a large fall."""
     is_a_groups_area = check.metric.follows_roc_auc and check.subset.is_group
-    has_few = values.rows_of(positive=False) < NEGATIVES_THAT_TELL
-    return is_a_groups_area and has_few and values.has_thinned_negatives
+    return is_a_groups_area and values.has_thinned_negatives
 
 
 def share_of_finds_kept(check: Check, values: Values, overall: Values) -> float:

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from comparer.arrays import Bools, Floats, Ints, in_threads
+from comparer.measure.drift import Drift, rows_passed
 from comparer.measure.readings import Counts, Terms, amounts_down_to, read_counts
 from comparer.measure.scope import Scope
 from comparer.stats.bootstrap import Reached, Target
@@ -88,8 +89,26 @@ class Cut:
         # Where it flags nothing, a row that it did flag would weigh as its others do.
         return counts if shares.any() else replace(counts, unseen_flagged=self.counts.unseen)
 
+    def drifting_within(self, scope: Scope, rows: Ints) -> Counts:
+        """As `counts_within`, but each resample has the cut that all its rows give."""
+        counts = self.counts_within(scope, rows)
+        is_resampled = len(counts.tp) > 1
+        return self._drift.added_to(counts, rows) if is_resampled and self._drift else counts
+
     def priced_within(self, scope: Scope, rows: Ints) -> Counts:
-        return self.counts_within(scope, rows)
+        return self.drifting_within(scope, rows)
+
+    @property
+    def passed(self) -> Ints | None:
+        """The rows that it moves over in the resamples, if it moves."""
+        return None if self.positions is None else rows_passed(self.ranking, self.positions)
+
+    @cached_property
+    def _drift(self) -> Drift | None:
+        if (passed := self.passed) is None:
+            return None
+        held = read_counts(self.counts.scope, self.shares, self.counts.terms)
+        return Drift(self.counts, held, passed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,18 +159,19 @@ class QueueCut(Cut):
     """Each queue is ranked and cut by itself, so there is no one threshold."""
 
     flagged_shares: Floats
+    is_passed: Bools
 
     @classmethod
     def of(cls, scope: Scope, ranking: Ranking, worked: list[float], terms: Terms) -> QueueCut:
         """`worked` is the share of each of the scope's queues that its budget covers."""
-        shares = np.zeros(len(ranking.order))
+        shares, is_passed = np.zeros(len(ranking.order)), np.zeros(len(ranking.order), bool)
 
         def cut_queue(place: int) -> Counts:
             rows, queue = scope.by_queue[place]
             own = rank(ranking.scores[rows], queue.sample.positive)
             target = Target(BY_FLAGGED, worked[place] * queue.total)
             cut = cut_at(queue, own, target, queue.sweep(own, [target]).reached[0], terms)
-            shares[rows] = cut.shares
+            shares[rows], is_passed[rows[cut.passed]] = cut.shares, True
             return cut.counts
 
         each_queue = in_threads(cut_queue, range(len(worked)))
@@ -167,7 +187,7 @@ class QueueCut(Cut):
                 for n in scope.sample.amounts
             },
         )
-        return cls(ranking, counts, len(flagged), flagged_shares=shares)
+        return cls(ranking, counts, len(flagged), flagged_shares=shares, is_passed=is_passed)
 
     @property
     def threshold(self) -> float:
@@ -176,6 +196,10 @@ class QueueCut(Cut):
     @cached_property
     def shares(self) -> Floats:
         return self.flagged_shares
+
+    @property
+    def passed(self) -> Ints:
+        return np.flatnonzero(self.is_passed)
 
 
 def _wavering(counts: Counts, other_tp: Floats, other_fp: Floats) -> Counts:

@@ -140,7 +140,7 @@ class Part:
             elif source == "priced":
                 reading = run.cut.priced_within(self.scope, self.rows)
             else:
-                reading = run.cut_for(source).counts_within(self.scope, self.rows)
+                reading = run.cut_for(source).drifting_within(self.scope, self.rows)
             self._readings[model, at, source] = reading
         return [self._readings[model, at, source] for at in range(len(runs))]
 
