@@ -39,6 +39,8 @@ class Check:
     """Of money that falls: the chance of losing so many of the largest cases, likewise."""
     is_ranked_far_worse: bool = False
     """Of a group's ROC-AUC: whether it falls so far that more finds there do not excuse it."""
+    sinks_on_few_negatives: bool = False
+    """Of such a fall: whether it stands out, where thinning leaves too few to expect proof."""
     has_rough_spread: bool = False
     """Whether thinned negatives make it vary more than its resamples show."""
     counts_amounts: bool = False
@@ -104,7 +106,8 @@ class Evidence:
 
     @property
     def has_unproven_loss(self) -> bool:
-        return (self.check.collapses or self.is_unlikely) and not self.shown_worse
+        is_plain = self.check.collapses or self.check.sinks_on_few_negatives
+        return (is_plain or self.is_unlikely) and not self.shown_worse
 
     @property
     def shown_within_margin(self) -> bool:

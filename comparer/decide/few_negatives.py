@@ -13,6 +13,9 @@ from comparer.measure.values import Values
 from comparer.stats.halving import is_halved
 from comparer.stats.support import FEWEST_UNITS
 
+# So many rows set a steady cut, and show a rise in false alerts or a far worse ranking.
+NEGATIVES_THAT_TELL = 50
+
 
 def sways_with_the_cut(check: Check, values: Values) -> bool:
     """A heavy negative near the top pushes many cases out, in all slices at once."""
@@ -56,6 +59,11 @@ def is_a_blurred_area(check: Check, values: Values) -> bool:
     return is_a_groups_area and values.has_thinned_negatives
 
 
+def is_short_of_negatives(values: Values) -> bool:
+    """Thinning has left so few that even a ruinous ranking may look like chance."""
+    return values.has_thinned_negatives and _negatives(values) < NEGATIVES_THAT_TELL
+
+
 def share_of_finds_kept(check: Check, values: Values, overall: Values) -> float:
     """Of the reference's, in the whole list that the check's rows are cut in."""
     whole_list, recall = _list_of(values, overall), values.measurement.plan.guarded_recall
@@ -65,7 +73,7 @@ def share_of_finds_kept(check: Check, values: Values, overall: Values) -> float:
 def share_left_by_the_cut(check: Check, values: Values, overall: Values) -> float:
     """Of the reference's figure. A cut that a few negatives set may take the rest by chance."""
     whole_list = _list_of(values, overall)
-    is_steady = _negatives_allowed(whole_list) >= FEWEST_UNITS
+    is_steady = _negatives_allowed(whole_list) >= NEGATIVES_THAT_TELL
     if is_steady or _needs_far_more_negatives(whole_list, check.candidate):
         return 1.0
     return share_of_finds_kept(check, values, overall)

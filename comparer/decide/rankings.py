@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from comparer.decide.checks import Check, make_check, weigh
+from comparer.decide.few_negatives import NEGATIVES_THAT_TELL
 from comparer.decide.surest_alerts import falls_behind
 from comparer.decide.suspects import GRAVE
 from comparer.decide.tallies import finds_far_more, loses_precision, rows_of_false_alerts
@@ -15,8 +16,6 @@ from comparer.stats.support import FEWEST_UNITS
 RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]
 # A far worse ranking has this many times the pairs in the wrong order.
 FAR_WORSE = 1.5
-# Among thinned negatives, so many rows of false alerts show a far worse ranking by themselves.
-FALSE_ALERTS_THAT_TELL = 50
 
 
 def harmless_fall(overall: Values, candidate: str) -> float:
@@ -33,11 +32,11 @@ def harmless_fall(overall: Values, candidate: str) -> float:
 
 
 def with_fall_allowed(check: Check, values: Values, harmless: float) -> Check:
-    """`values` are those of its group, in which the candidate must find cases, and no fewer."""
+    """`values` are those of its group, in which the candidate must keep over half of the finds."""
     if check.metric not in (RANKING, STANDING) or check.must_show or harmless <= check.margin:
         return check
     new, old = values.new_and_old(check.candidate, values.measurement.plan.recall)
-    return replace(check, margin=harmless) if new >= old and new > 0 else check
+    return replace(check, margin=harmless) if new > MOST_KEPT * old else check
 
 
 def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool:
@@ -66,6 +65,6 @@ def _is_hidden_at_the_cut(values: Values, candidate: str) -> bool:
     """Flagging far more of a group finds more with any ranking, and thinning blurs the price."""
     if values.has_thinned_negatives:
         _, in_use = rows_of_false_alerts(values, candidate)
-        if in_use < FALSE_ALERTS_THAT_TELL:
+        if in_use < NEGATIVES_THAT_TELL:
             return True
     return finds_far_more(values, candidate) and loses_precision(values, candidate)

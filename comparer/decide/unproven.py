@@ -13,6 +13,7 @@ from comparer.decide.checks import Check
 from comparer.decide.few_negatives import (
     has_rough_spread,
     is_a_blurred_area,
+    is_short_of_negatives,
     noise_in_a_floods_limit,
     rests_on_a_few_heavy_rows,
     share_left_by_the_cut,
@@ -32,6 +33,8 @@ from comparer.stats.swaps import chance_for_the_largest, chance_of_loss, design_
 
 # A few large cases carry an amount, so its standard errors understate the evidence.
 UNLIKELY_FOR_MONEY = 0.005
+# Short of negatives, a far worse ranking is let through only if chance would often give it.
+UNLIKELY_ON_A_FEW = 0.05
 # The cheapest threshold may jump far at little cost. This many times the cost is not little.
 DEARER = 1.5
 
@@ -52,6 +55,8 @@ def with_rows_asked(check: Check, values: Values, overall: Values) -> Check:
     )
     if check.tests_something and can_hide and _can_swap(check, values):
         check = _with_swaps(check, values, overall)
+    if check.is_ranked_far_worse and is_short_of_negatives(values):
+        return replace(check, sinks_on_few_negatives=check.by_swaps < UNLIKELY_ON_A_FEW)
     return replace(check, collapses=is_a_rate and _collapses(check, values, overall))
 
 
@@ -94,7 +99,7 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
         correlation = correlation_in_clusters(overall, candidate, metric, check.subset.column)
         rows_as_one = max(rows_as_one, design_effect(units, correlation))
     if metric.source == "curve":  # the negatives' ranks vary too
-        rows_as_one *= 1 + values.rows_of(positive=True) / values.rows_of(positive=False)
+        rows_as_one *= 1 + _noise_of_the_negatives(values, candidate)
     if metric is FALSE_ALERTS:
         rows_as_one *= noise_in_a_floods_limit(check, values, overall)
     # One large case can drag a cheapest threshold far down, and then the rows move all together.
@@ -106,6 +111,16 @@ def _with_swaps(check: Check, values: Values, overall: Values) -> Check:
     stakes, gains = stakes_and_gains(values, candidate, metric, sways_with_the_cut(check, values))
     chance = chance_for_the_largest(stakes, gains, rows_as_one)
     return replace(check, by_large_cases=chance)
+
+
+def _noise_of_the_negatives(values: Values, candidate: str) -> float:
+    """In the difference of ROC-AUC, as a multiple of the cases' variance."""
+    cases_per_negative = values.rows_of(positive=True) / values.rows_of(positive=False)
+    if not values.has_thinned_negatives:
+        return cases_per_negative
+    changes = values.measurement.placement_changes(candidate)
+    group = [(part.fold, part.index) for part in values.parts]
+    return cases_per_negative * changes.noise_of_a_negative(outside=group)
 
 
 def _own_loss(check: Check, values: Values, overall: Values) -> float:

@@ -11,6 +11,7 @@ from comparer.errors import ComparerError
 from comparer.inputs.study.study import Fold, Study, Task
 from comparer.measure import arms, scarce_labels
 from comparer.measure.folds import SweptFold, SweptRun, chart_workloads, sweep_runs
+from comparer.measure.placements import PlacementChanges
 from comparer.measure.plan import Plan
 from comparer.measure.scope import Scope
 from comparer.measure.scopes import scope_of, varying_groups
@@ -53,6 +54,7 @@ class Measurement:
     """Within clusters, by candidate, metric and guard column, once it is known."""
     level_gains: dict[tuple[SweptFold, str, bool], Floats] = field(default_factory=dict)
     """In each row, by fold, candidate and the class that is held level, once it is known."""
+    _placements: dict[str, PlacementChanges] = field(default_factory=dict)
     _gaps: dict[str, Disagreement] = field(default_factory=dict)
 
     @property
@@ -144,6 +146,11 @@ class Measurement:
                 found.append(Disagreement(float(moves.max()), float(moves.mean())))
             self._gaps[model] = max(found, key=lambda each: each.largest)
         return self._gaps[model]
+
+    def placement_changes(self, model: str) -> PlacementChanges:
+        if model not in self._placements:
+            self._placements[model] = PlacementChanges(self.folds, model, self.study.reference)
+        return self._placements[model]
 
     def _pairs(self, model: str, other: str) -> Iterable[tuple[SweptRun, SweptRun]]:
         for fold in self.folds:

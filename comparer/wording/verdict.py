@@ -256,6 +256,8 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
 
 
 def _falls(evidence: Evidence) -> str:
+    if evidence.check.sinks_on_few_negatives:
+        return f"{change(evidence)}, on too few sampled negatives to be sure: keep more of them"
     is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
     sureness = (
         "though on too little independent data to be sure that it would again"

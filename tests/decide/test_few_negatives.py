@@ -79,25 +79,12 @@ def with_negatives_on_top(on_top, negatives=200, from_below=False):
     return labels, {"old": old, "new": new}, north, place
 
 
-@pytest.mark.parametrize(("allowed", "collapses"), [(9, False), (10, True)])
+@pytest.mark.parametrize(("allowed", "collapses"), [(49, False), (50, True)])
 @pytest.mark.parametrize("limit", ["at_fpr", "budget"])
-def test_a_cut_that_under_ten_negatives_set_may_halve_a_tasks_recall(limit, allowed, collapses):
-    labels, scores, north, place = with_negatives_on_top(allowed + 1 - 3 * (limit == "budget"))
-    if limit == "at_fpr":
-        scores["new"][north & labels & (place >= 140)] = 10
-        options = {"at_fpr": allowed / 200}
-    else:
-        options = {"budget": 15 * allowed, "weight": np.where(labels, 1, 15)}
-    result = compare(
-        labels,
-        scores,
-        task=north,
-        decide_on="recall",
-        confidence=0.999,
-        **options,
-        **GATE | {"resamples": 2000},
-    )
-    assert guards(result)["true: recall"].blocks == collapses
+def test_a_cut_that_under_50_negatives_set_may_halve_a_tasks_recall(limit, allowed, collapses):
+    point = {"at_fpr": allowed / 200} if limit == "at_fpr" else {"budget": 20 * allowed}
+    check = asked("recall", on_top=50, in_both=30, decide_on="recall", **point)
+    assert check.collapses == collapses
 
 
 @pytest.mark.parametrize("by", ["fold", "period"])
@@ -138,9 +125,10 @@ def test_money_must_fall_further_than_the_number_of_cases(loses_large_cases, pas
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, passes)
 
 
-def asked(metric, negatives=200, on_top=0, is_slice=False, weight=20, **options):
+def asked(metric, negatives=200, on_top=0, is_slice=False, weight=20, in_both=0, **options):
     """A guard on the north, as a slice or a task, once its rows are asked."""
-    labels, scores, north, _ = with_negatives_on_top(on_top, negatives, from_below=True)
+    labels, scores, north, place = with_negatives_on_top(on_top, negatives, from_below=True)
+    scores["old"][north & ~labels & (place < in_both)] = 9
     weights = np.where(labels, 1.0, weight)
     if is_slice:
         regions = Groups(north.astype(np.int32), ["south", "north"])
@@ -160,10 +148,47 @@ def asked(metric, negatives=200, on_top=0, is_slice=False, weight=20, **options)
     return next(check for check in checks if check.metric.key == metric)
 
 
-@pytest.mark.parametrize(("negatives", "is_swapped"), [(99, True), (100, False)])
-def test_a_groups_area_is_swapped_on_under_100_thinned_negatives(negatives, is_swapped):
-    check = asked("roc_auc", negatives, on_top=20, threshold=2)
+@pytest.mark.parametrize(("weight", "is_swapped"), [(20, True), (1, False)])
+def test_a_groups_area_is_swapped_among_thinned_negatives(weight, is_swapped):
+    check = asked("roc_auc", on_top=100, weight=weight, threshold=2)
     assert (check.by_swaps < 0.001) == is_swapped
+
+
+@pytest.mark.parametrize(("elsewhere", "blocks"), [(False, True), (True, False)])
+def test_negatives_on_top_must_be_plainer_where_both_models_have_them_elsewhere(elsewhere, blocks):
+    labels, scores, north, place = with_negatives_on_top(0)
+    scores["new"][north & ~labels & (place < 16)] = scores["old"][
+        north & ~labels & (place == 20)
+    ] = 9
+    for start, own in zip((0, 30), scores.values(), strict=True):
+        own[~north & ~labels & (place >= start) & (place < start + 20) & elsewhere] = 9
+    options = {"guard": {"north": north}, "weight": np.where(labels, 1, 20), "threshold": 2}
+    result = compare(labels, scores, confidence=0.999, **options, **GATE | {"resamples": 2000})
+    assert guards(result)["north=true: roc_auc"].blocks == blocks
+
+
+def inflated_in_the_north(negatives, by):
+    """Beside seven level groups, which share the chance of a false alarm."""
+    labels = np.tile(np.repeat([True, False], [200, negatives]), 8)
+    old = np.tile(np.r_[evenly(200, 2), evenly(negatives, 0)], 8)
+    region = np.repeat(np.arange(8), 200 + negatives)
+    new, rng = old.copy(), np.random.default_rng(0)
+    for own in range(8):
+        for side in (labels, ~labels):
+            new[(region == own) & side] = rng.permutation(old[(region == own) & side])
+    scores = {"old": old, "new": new + by * ((region == 0) & ~labels)}
+    options = {"guard": region, "weight": np.where(labels, 1, 100), "threshold": 2.5}
+    return compare(labels, scores, **options, **GATE)
+
+
+@pytest.mark.parametrize(
+    ("negatives", "by", "passes"), [(49, 0.55, False), (50, 0.55, True), (30, 0.45, True)]
+)
+def test_under_50_thinned_negatives_a_far_worse_ranking_needs_less_proof(negatives, by, passes):
+    result = inflated_in_the_north(negatives, by)
+    assert "guard=0: roc_auc" in guards(result)
+    assert result.passed == passes
+    assert ("too few sampled negatives to be sure" in result.verdict.gate.message) != passes
 
 
 @pytest.mark.parametrize(("on_top", "is_plain"), [(6, False), (30, True)])
@@ -175,7 +200,7 @@ def test_many_negatives_on_top_are_plain_however_few_set_the_cut(on_top, is_plai
 
 def test_a_slices_cut_is_set_by_the_negatives_of_the_whole_list():
     """Those of the north alone would be too few."""
-    assert asked("recall", on_top=12, is_slice=True, at_fpr=0.03).collapses
+    assert asked("recall", on_top=60, is_slice=True, at_fpr=0.15).collapses
 
 
 def test_large_cases_are_compared_at_equal_recall_where_heavy_negatives_move_the_cut():

@@ -74,7 +74,7 @@ def test_page_one_names_a_loss_that_only_the_number_of_guards_excuses():
     )
     assert float(said[2]) - float(said[1]) == pytest.approx(recall.difference.value, abs=1e-3)
     assert int(said[3]) == len(guards(result))
-    mild = compare(LABELS, losing(5), guard=GROUP, budget="10%", **OPTIONS)
+    mild = compare(LABELS, losing(4), guard=GROUP, budget="10%", **OPTIONS)
     assert "By itself" not in page_one(mild)
 
 
@@ -111,7 +111,7 @@ def test_the_guards_table_opens_with_the_losses():
 def test_the_closest_call_is_named_beside_a_noisier_group():
     group = np.where((GROUP == 1) & (np.arange(ROWS) % 3 == 0), 20, GROUP)
     scores = losing(6)
-    scores["new"] = np.where(group == 20, SCORES["old"][::-1] + 1.8 * LABELS, scores["new"])
+    scores["new"] = np.where(group == 20, SCORES["old"][::-1] + 2.2 * LABELS, scores["new"])
     said = page_one(compare(LABELS, scores, guard=group, budget="10%", **OPTIONS))
     named = "the guard on recall in the top 10% where `guard` is `0`"
     assert f"`20`. The closest call is {named}: it falls" in said

@@ -164,8 +164,8 @@ def test_otherwise_the_stated_margin_holds(options, margin):
     assert rank_margins(coarse(**options)[0]) == {margin}
 
 
-@pytest.mark.parametrize(("old", "new", "is_allowed"), [(2, 2, True), (2, 1, False), (0, 0, False)])
-def test_but_only_where_it_finds_cases_and_no_fewer(old, new, is_allowed):
+@pytest.mark.parametrize(("old", "new", "is_allowed"), [(3, 2, True), (2, 1, False), (0, 0, False)])
+def test_but_only_where_it_keeps_over_half_of_the_finds(old, new, is_allowed):
     labels, scores = simulate(12_000, 0.05, old=1.8, new=2.6)
     scores["new"] = 2.0 * (scores["new"] > 2.2)
     north = np.arange(12_000) % 20 == 0
