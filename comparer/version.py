@@ -1,1 +1,1 @@
-VERSION = "0.3.4"
+VERSION = "0.3.5"

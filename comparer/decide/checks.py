@@ -42,7 +42,7 @@ class Check:
     sinks_on_few_negatives: bool = False
     """Of such a fall: whether it stands out, where thinning leaves too few to expect proof."""
     has_rough_spread: bool = False
-    """Whether thinned negatives make it vary more than its resamples show."""
+    """Whether thinned negatives make it too far from normal for its variance to tell."""
     counts_amounts: bool = False
     may_flood: bool = False
     """Whether its group's alerts got worse at all, which a flood takes."""

@@ -25,7 +25,7 @@ def sways_with_the_cut(check: Check, values: Values) -> bool:
 
 
 def has_rough_spread(check: Check, values: Values) -> bool:
-    """A slice's resamples hold the cut fixed, and a few heavy rows are far from normal."""
+    """A few heavy rows are far from normal, and so is a cut that they move."""
     if sways_with_the_cut(check, values):
         return check.subset.column is not None
     counts_false_alerts = check.metric.source in ("cut", "matched") and check.metric.needs_negatives

@@ -145,7 +145,8 @@ class Review:
             for metric in self.plan.guards
             for candidate in self.study.candidates
         ]
-        harmless = {name: harmless_fall(self.overall, name) for name in self.study.candidates}
+        of_groups = self.study.candidates if self.tasks or self.guard_slices else []
+        harmless = {name: harmless_fall(self.overall, name) for name in of_groups}
         for task in self.tasks:
             checks += watching.task_checks(self.overall, task, harmless)
         for groups in self.guard_slices.values():
