@@ -50,6 +50,8 @@ class Metric:
     """The sample's amount that its cases count by, if it has that."""
     is_per_alert: bool = False
     """Such a metric needs labels for the flagged rows only."""
+    holds_the_cut: bool = False
+    """In a slice's resamples, since the limit that it is judged by has moved with the cut."""
     influence: Callable[[Floats, Floats, Floats], Floats] | None = None
     """How far one more true case would move it, by the case's rank. See stats/sampling.py."""
     by_row: Callable[[ratios.Treated], tuple[Floats, Floats]] | None = None
@@ -309,6 +311,7 @@ METRICS = {
             can_decide=False,
             in_guards_only=True,
             is_per_alert=True,
+            holds_the_cut=True,
             by_row=ratios.false_alerts,
         ),
         Metric(

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from comparer.arrays import Ints
-from comparer.measure.folds import SweptFold
+from comparer.measure.folds import SweptFold, SweptRun
 from comparer.measure.measurement import Measurement, is_averaged
 from comparer.measure.metrics import Metric, Source
 from comparer.measure.readings import Reading, read_curve
@@ -61,7 +61,7 @@ class Part:
     subset: Subset
     fpr: tuple[float, float]
     resampled: bool
-    _readings: dict[tuple[str, int, Source], Reading] = field(default_factory=dict)
+    _readings: dict[tuple[str, Source, bool], list[Reading]] = field(default_factory=dict)
 
     @property
     def index(self) -> Ints | slice:
@@ -119,30 +119,33 @@ class Part:
     def measure(self, metric: Metric) -> dict[str, list[Resampled]]:
         """By model, for each run."""
         return {
-            model: list(map(metric.measure, self.readings(model, metric.source)))
+            model: list(
+                map(metric.measure, self.readings(model, metric.source, metric.holds_the_cut))
+            )
             for model in self.fold.runs
         }
 
-    def readings(self, model: str, source: Source) -> list[Reading]:
+    def readings(self, model: str, source: Source, holds_the_cut: bool = False) -> list[Reading]:
         """One for each run."""
-        runs = self.fold.runs[model]
+        runs, key = self.fold.runs[model], (model, source, holds_the_cut)
         if source == "flagged":
             return [run.cut.counts_within(self._flagged_scope, self._flagged_rows) for run in runs]
         if self.rows is None:
             return [run.reading(source) for run in runs]
-        for at, run in enumerate(runs):
-            if (model, at, source) in self._readings:
-                continue
-            reading: Reading
-            if source == "curve":
-                ranking = rank(run.ranking.scores[self.rows], self.sample.positive)
-                reading = read_curve(self.scope, ranking, self.fpr)[0]
-            elif source == "priced":
-                reading = run.cut.priced_within(self.scope, self.rows)
-            else:
-                reading = run.cut_for(source).drifting_within(self.scope, self.rows)
-            self._readings[model, at, source] = reading
-        return [self._readings[model, at, source] for at in range(len(runs))]
+        if key not in self._readings:
+            self._readings[key] = [
+                self._read(run, self.rows, source, holds_the_cut) for run in runs
+            ]
+        return self._readings[key]
+
+    def _read(self, run: SweptRun, rows: Ints, source: Source, holds_the_cut: bool) -> Reading:
+        if source == "curve":
+            ranking = rank(run.ranking.scores[rows], self.sample.positive)
+            return read_curve(self.scope, ranking, self.fpr)[0]
+        if source == "priced":
+            return run.cut.priced_within(self.scope, rows)
+        cut = run.cut_for(source)
+        return (cut.counts_within if holds_the_cut else cut.drifting_within)(self.scope, rows)
 
     def cases_found(self, model: str) -> float:
         """How many of its positive rows the model's runs flag, on average."""

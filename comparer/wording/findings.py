@@ -124,10 +124,12 @@ def _nothing_flagged(models: list[str], limit: float) -> str:
 
 
 def _cut_inside_tie(model: str, tied: float, take: float, whole: float) -> str:
+    opening = f"The threshold of {quoted(model)} lets {counted(whole, 'alert')} through."
+    if tied < 1.5:
+        return f"{opening} To keep to the budget, the counts here include only part of the last."
     return (
-        f"The threshold of {quoted(model)} lets {counted(whole, 'alert')} through. To keep to the "
-        f"budget, take {count(take)} of the {count(tied)} that tie for last place, at random; the "
-        "counts here assume that."
+        f"{opening} To keep to the budget, take {count(take)} of the {count(tied)} that tie for "
+        "last place, at random; the counts here assume that."
     )
 
 

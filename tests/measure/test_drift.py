@@ -7,6 +7,7 @@ import pytest
 
 from comparer import compare
 from comparer.inputs.study.study import Groups
+from comparer.measure.metrics import METRICS
 from comparer.measure.subsets import everything
 from comparer.measure.values import Values
 from tests.support import guards, review_of, simulate, study_of, with_cases
@@ -74,3 +75,15 @@ def test_a_chance_move_of_the_cut_is_not_every_groups_loss():
     result = compare(labels, scores, guard=np.arange(20_000) % 2, **options)
     assert guards(result)["guard=0: recall"].difference.value < -0.03
     assert not any(guard.blocks for guard in guards(result).values())
+
+
+def test_a_flood_is_judged_with_the_cut_held():
+    """Its limit grows with the false alerts elsewhere, which is where a move of the cut shows."""
+    overall = review_of(study_of(LABELS, SCORES), at_recall=0.3, resamples=1000).overall
+    nearly_all = replace(overall.subset, rows={overall.parts[0].fold: np.arange(1, ROWS)})
+    values = Values(overall.measurement, nearly_all)
+    held = values.of("new", METRICS["falsely_flagged"]).lanes
+    moving = values.of("new", METRICS["false_alerts_per_1000"]).lanes / 1000
+    assert held[0] == pytest.approx(moving[0])
+    assert np.std(held) == pytest.approx(np.sqrt(held[0] * (1 - held[0]) / ROWS), rel=0.1)
+    assert np.std(moving) > 1.2 * np.std(held)

@@ -110,3 +110,10 @@ def test_a_budget_that_ends_in_a_tie_says_how_many_to_take():
     finding = findings(compare(labels, scores | {"new": new}, budget=150))["cut_inside_tie"]
     assert f"take {150 - (new > 2).sum()} of the {(new == 2).sum()} that tie" in finding.message
     assert finding.level == "warning"
+
+
+def test_a_budget_that_ends_within_one_row_says_that_it_counts_in_part():
+    labels, scores = simulate()
+    weight = np.where(labels, 1, 1.1)
+    finding = findings(compare(labels, scores, weight=weight, budget=150))["cut_inside_tie"]
+    assert finding.message.endswith("the counts here include only part of the last.")
