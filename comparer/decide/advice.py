@@ -37,6 +37,8 @@ class Advice:
     """Otherwise they would only halve the range."""
     positives: int | None = None
     runs: int | None = None
+    lacks_negatives: bool = False
+    """Whether thinning has left fewer of them than there are true cases."""
 
 
 def advise(deciding: Evidence, overall: Values, widening: float) -> Advice | None:
@@ -66,7 +68,14 @@ def advise(deciding: Evidence, overall: Values, widening: float) -> Advice | Non
         what, present = _scarce_data(variance, overall)
         needs.append(Need(what, _grown(present, data_growth), present))
         positives = _grown(overall.study.positives, data_growth)
-    return Advice(needs, settles, positives if settles else None, runs if settles else None)
+    lacks_negatives = needs[-1].what == "true cases" and _rests_on_negatives(deciding, overall)
+    positives, runs = (positives, runs) if settles else (None, None)
+    return Advice(needs, settles, positives, runs, lacks_negatives)
+
+
+def _rests_on_negatives(deciding: Evidence, overall: Values) -> bool:
+    are_fewer = overall.rows_of(positive=False) < overall.rows_of(positive=True)
+    return are_fewer and overall.has_thinned_negatives and deciding.check.metric.needs_negatives
 
 
 def _growth(deciding: Evidence, confidence: float, widening: float) -> float:

@@ -37,7 +37,10 @@ def operating_threshold(model: doc.Model) -> str:
 
 def ties_text(model: doc.Model) -> str:
     found = model.rounded_threshold
-    return f"take {count(found.take)} of {count(found.tied)} tied" if found and found.tied else ""
+    if not (found and found.tied):
+        return ""
+    is_one = round(found.tied) <= 1
+    return "the last in part" if is_one else f"take {count(found.take)} of {count(found.tied)} tied"
 
 
 def operating_points(report: doc.Comparison) -> dict[str, Point]:

@@ -125,7 +125,7 @@ def _nothing_flagged(models: list[str], limit: float) -> str:
 
 def _cut_inside_tie(model: str, tied: float, take: float, whole: float) -> str:
     opening = f"The threshold of {quoted(model)} lets {counted(whole, 'alert')} through."
-    if tied < 1.5:
+    if round(tied) <= 1:
         return f"{opening} To keep to the budget, the counts here include only part of the last."
     return (
         f"{opening} To keep to the budget, take {count(take)} of the {count(tied)} that tie for "

@@ -211,6 +211,8 @@ def _advice(advice: Advice, review: Review) -> list[str]:
     ):
         share = percent(review.measurement.share_worked)
         sentences.append(f"The budget must grow with the data, and stay {share} of the rows.")
+    if advice.lacks_negatives:
+        sentences.append("The sampled negatives are fewer still, so first keep more of those.")
     if not advice.settles and not plan.settings.margin:
         sentences.append("With --margin, a difference could be shown too small to matter.")
     return sentences

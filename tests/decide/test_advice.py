@@ -6,7 +6,7 @@ from scipy.stats import norm
 
 from comparer import compare
 from tests import oracle
-from tests.support import as_runs, candidate, simulate, simulate_runs
+from tests.support import as_runs, candidate, page_one, simulate, simulate_runs
 
 FOR_POWER = norm.ppf(0.975) + norm.ppf(0.8)
 
@@ -81,3 +81,21 @@ def test_two_periods_that_agree_are_told_to_add_periods():
     assert result.outcomes == {"new": "inconclusive"}
     assert re.search(r"about \d periods would settle it", candidate(result).explanation)
     assert "from period to period" in candidate(result).dissent
+
+
+@pytest.mark.parametrize(
+    ("prevalence", "weight", "options", "is_said"),
+    [
+        (0.6, 20, {}, True),
+        (0.4, 20, {}, False),
+        (0.6, 2, {}, False),
+        (0.6, 20, {"threshold": 1, "decide_on": "recall"}, False),
+    ],
+)
+def test_where_fewer_negatives_than_cases_were_sampled_they_are_asked_for_first(
+    prevalence, weight, options, is_said
+):
+    labels, scores = simulate(600, prevalence, old=1.5, new=1.5)
+    result = compare(labels, scores, weight=np.where(labels, 1, weight), resamples=200, **options)
+    assert result.outcomes == {"new": "inconclusive"}
+    assert ("first keep more of those" in page_one(result)) == is_said

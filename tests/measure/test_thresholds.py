@@ -1,6 +1,7 @@
 """A printed threshold, typed into a deployment, flags exactly the rows that the report counts."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -115,5 +116,6 @@ def test_a_budget_that_ends_in_a_tie_says_how_many_to_take():
 def test_a_budget_that_ends_within_one_row_says_that_it_counts_in_part():
     labels, scores = simulate()
     weight = np.where(labels, 1, 1.1)
-    finding = findings(compare(labels, scores, weight=weight, budget=150))["cut_inside_tie"]
-    assert finding.message.endswith("the counts here include only part of the last.")
+    result = compare(labels, scores, weight=weight, budget=150, output="a.html")
+    assert findings(result)["cut_inside_tie"].message.endswith("include only part of the last.")
+    assert "the last in part" in Path("a.html").read_text()
