@@ -1,1 +1,1 @@
-VERSION = "0.3.5"
+VERSION = "0.3.6"

@@ -17,6 +17,8 @@ from comparer.stats.intervals import Interval, widening_for_many
 from comparer.stats.support import Support
 
 type Role = Literal["decides", "guards", "informs"]
+# A group shares the fall of all the rows, unless its own is over this many times as large.
+OWN_FALL = 3
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Check:
     """Of a group's ROC-AUC: whether it falls so far that more finds there do not excuse it."""
     sinks_on_few_negatives: bool = False
     """Of such a fall: whether it stands out, where thinning leaves too few to expect proof."""
+    overall_fall: float = 0.0
+    """Of a group's ranks: the ROC-AUC that all the rows lose, if that is not shown harmless."""
     has_rough_spread: bool = False
     """Whether thinned negatives make it too far from normal for its variance to tell."""
     counts_amounts: bool = False
@@ -93,7 +97,17 @@ class Evidence:
 
     @property
     def shown_worse(self) -> bool:
+        return self._falls_beyond_margin and not self.shares_the_overall_fall
+
+    @property
+    def _falls_beyond_margin(self) -> bool:
         return self.judged and self.most_gain < -self.check.margin
+
+    @property
+    def shares_the_overall_fall(self) -> bool:
+        """Ranks only stand in for the cut, and such a fall does not show that it does worse."""
+        fall = self.check.overall_fall
+        return 0 < -self.gain <= OWN_FALL * fall and self.most_gain >= -fall
 
     @property
     def is_suspect(self) -> bool:
@@ -107,7 +121,7 @@ class Evidence:
     @property
     def has_unproven_loss(self) -> bool:
         is_plain = self.check.collapses or self.check.sinks_on_few_negatives
-        return (is_plain or self.is_unlikely) and not self.shown_worse
+        return (is_plain or self.is_unlikely or self._falls_beyond_margin) and not self.shown_worse
 
     @property
     def shown_within_margin(self) -> bool:
@@ -132,6 +146,13 @@ def make_check(
     margin = plan.margin(metric, is_guard)
     check = Check(metric, subset, candidate, role, margin, must_show, tests_something)
     return replace(check, counts_amounts=plan.counts_amounts(metric))
+
+
+def on_all_rows(
+    overall: Values, candidate: str, metric: Metric, role: Role, widening: float | None = None
+) -> Evidence:
+    check = make_check(overall.measurement.plan, metric, overall.subset, candidate, role)
+    return weigh([check], overall, widening)[0]
 
 
 def weigh(

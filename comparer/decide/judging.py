@@ -10,8 +10,8 @@ from comparer.arrays import in_threads
 from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
-from comparer.decide.checks import Check, Evidence, make_check, upwards, weigh
-from comparer.decide.rankings import STANDING, harmless_fall
+from comparer.decide.checks import Check, Evidence, make_check, on_all_rows, upwards, weigh
+from comparer.decide.rankings import STANDING, OverallFall
 from comparer.decide.suspects import is_money_in_doubt, smaller_families, with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
@@ -74,6 +74,8 @@ class Review:
             for column in measurement.folds[0].cases.guards
         }
         self.widening = self._widening_against(self.study.reference)
+        of_groups = self.study.candidates if self.tasks or self.guard_slices else []
+        self.falls = {name: OverallFall.of(self.overall, name) for name in of_groups}
         guards = self._weigh_guards()
         self.judgements = {name: self._judge(name, guards[name]) for name in self.study.candidates}
 
@@ -128,8 +130,7 @@ class Review:
         return found
 
     def _inform(self, candidate: str, metric: Metric) -> Evidence:
-        check = make_check(self.plan, metric, self.overall.subset, candidate, "informs")
-        return weigh([check], self.overall)[0]
+        return on_all_rows(self.overall, candidate, metric, "informs")
 
     def _widening_against(self, base: str) -> float:
         lanes = {
@@ -145,13 +146,11 @@ class Review:
             for metric in self.plan.guards
             for candidate in self.study.candidates
         ]
-        of_groups = self.study.candidates if self.tasks or self.guard_slices else []
-        harmless = {name: harmless_fall(self.overall, name) for name in of_groups}
         for task in self.tasks:
-            checks += watching.task_checks(self.overall, task, harmless)
+            checks += watching.task_checks(self.overall, task, self.falls)
         for groups in self.guard_slices.values():
             for group in groups:
-                checks += watching.slice_checks(self.overall, group, "guards", harmless)
+                checks += watching.slice_checks(self.overall, group, "guards", self.falls)
         family = weigh(checks, self.overall)
         return {
             name: [guard for guard in family if guard.check.candidate == name]
@@ -160,8 +159,7 @@ class Review:
 
     def _judge(self, candidate: str, guards: list[Evidence]) -> Judgement:
         plan, overall = self.plan, self.overall
-        check = make_check(plan, plan.decider, overall.subset, candidate, "decides")
-        (deciding,) = weigh([check], overall, self.widening)
+        deciding = on_all_rows(overall, candidate, plan.decider, "decides", self.widening)
         if (
             not (negatives := overall.support(positive=False)).is_enough
             and not plan.decider.needs_negatives
@@ -179,7 +177,7 @@ class Review:
         facts = rules.Facts(
             deciding.least_gain,
             deciding.most_gain,
-            check.margin,
+            deciding.check.margin,
             enough_data=deciding.judged,
             ranks_alike=flags_alike
             or (plan.decider.follows_ranks and candidate in self.measurement.ranks_alike),
@@ -262,9 +260,8 @@ class Review:
         """Large cases would have to make up for the number, and they are not seen to."""
         if not (self.plan.point.limits_alerts and is_money_in_doubt(deciding)):
             return False
-        candidate, everything = deciding.check.candidate, self.overall.subset
-        check = make_check(self.plan, self.plan.recall, everything, candidate, "informs")
-        return weigh([check], self.overall, BEYOND_DOUBT)[0].shown_worse
+        candidate, recall = deciding.check.candidate, self.plan.recall
+        return on_all_rows(self.overall, candidate, recall, "informs", BEYOND_DOUBT).shown_worse
 
     def _unshown(self, guards: list[Evidence]) -> list[Evidence]:
         """Under --guard-margin. A subset that has true cases and was not judged at all is one."""

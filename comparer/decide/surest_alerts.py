@@ -5,8 +5,10 @@ import math
 import numpy as np
 
 from comparer.arrays import Floats, Ints, ratio
+from comparer.decide.tallies import rows_of_false_alerts
 from comparer.measure.subsets import Part
 from comparer.measure.values import Values
+from comparer.stats.intervals import NEGLIGIBLE
 from comparer.stats.support import FEWEST_UNITS
 
 STANDARD_ERRORS = 2
@@ -30,11 +32,18 @@ def is_less_sure(values: Values, candidate: str) -> bool:
 
 def falls_behind(values: Values, candidate: str) -> bool:
     """For as many false alerts as the candidate raises, and enough further ones to tell."""
-    room = min(FEWEST_UNITS / values.rows_of(positive=False), MOST_ROOM)
-    fprs = [
-        _shares_flagged(part, candidate, _weights(part) * ~part.sample.positive) + room
+    own = [
+        _shares_flagged(part, candidate, _weights(part) * ~part.sample.positive)
         for part in values.parts_of(candidate)
     ]
+    rooms = [min(FEWEST_UNITS / values.rows_of(positive=False), MOST_ROOM)]
+    # Further down, its scores may be one tie, whose best order would find every case.
+    if rows_of_false_alerts(values, candidate)[0] >= FEWEST_UNITS:
+        rooms.append(-NEGLIGIBLE)
+    return any(_finds_less(values, candidate, [each + room for each in own]) for room in rooms)
+
+
+def _finds_less(values: Values, candidate: str, fprs: list[Floats]) -> bool:
     new, old = (_recall_at(values, model, fprs) for model in (candidate, values.study.reference))
     return new < KEPT_UP * old
 

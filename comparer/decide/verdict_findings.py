@@ -37,6 +37,8 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
     if review.featured.deciding.lacking:
         yield Finding("too_few_cases")
     yield from _unjudged_guards(review)
+    if models := [name for name in review.falls if _is_blocked_for_ties(review, name)]:
+        yield Finding("tied_scores", {"models": models})
     yield from _left_out_of_the_mean(review)
     if has_cuts:
         yield from _awkward_cuts(review)
@@ -50,6 +52,13 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
         yield Finding("many_candidates", {"widening": review.widening}, "note")
     if reasons := delong_obstacles(review):
         yield Finding("delong_omitted", {"reasons": reasons}, "note")
+
+
+def _is_blocked_for_ties(review: Review, candidate: str) -> bool:
+    judgement = review.judgements[candidate]
+    blocking = filter(judgement.is_blocked_by, judgement.guards)
+    on_ranks = any(guard.check.overall_fall for guard in blocking)
+    return on_ranks and review.falls[candidate].is_from_ties and judgement.outcome != "worse"
 
 
 def _new_threshold(review: Review) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from comparer.decide.blind_spots import with_blind_spot_allowed
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, Role, make_check
 from comparer.decide.floods import flood_checks, with_flood_risk
-from comparer.decide.rankings import RANKING, STANDING, is_ranked_far_worse, with_fall_allowed
+from comparer.decide.rankings import RANKING, STANDING, OverallFall, is_ranked_far_worse
 from comparer.decide.unproven import with_rows_asked
 from comparer.measure.metrics import PRECISION, Metric
 from comparer.measure.plan import Plan
@@ -33,9 +33,8 @@ def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
 
 
 def slice_checks(
-    overall: Values, group: Group, role: Role, harmless: Mapping[str, float]
+    overall: Values, group: Group, role: Role, falls: Mapping[str, OverallFall]
 ) -> Iterator[Check]:
-    """`harmless` has the fall in ROC-AUC that each candidate is allowed."""
     plan, is_guard = overall.measurement.plan, role == "guards"
     values = Values(overall.measurement, group.subset, resampled=False)
     found_in_use = values.cases_found(overall.study.reference)
@@ -54,12 +53,12 @@ def slice_checks(
             metric: make_check(plan, metric, subset, candidate, role, tells)
             for metric, (subset, tells) in watched.items()
         }
-        if is_guard and is_ranked_far_worse(values, candidate, harmless[candidate]):
+        if is_guard and is_ranked_far_worse(values, candidate, falls[candidate].harmless):
             own_ranking = make_check(plan, RANKING, group.subset, candidate, role)
             by_metric[RANKING] = replace(own_ranking, is_ranked_far_worse=True)
         checks = list(by_metric.values())
         if is_guard:
-            checks = [with_fall_allowed(check, values, harmless[candidate]) for check in checks]
+            checks = [falls[candidate].applied_to(check, values, overall) for check in checks]
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
             checks = with_flood_risk(checks, values, candidate)
@@ -122,7 +121,7 @@ def _against_all_negatives(subset: Subset) -> Subset:
     return replace(subset, rows=rows, kept_scopes=None)
 
 
-def task_checks(overall: Values, task: Subset, harmless: Mapping[str, float]) -> Iterator[Check]:
+def task_checks(overall: Values, task: Subset, falls: Mapping[str, OverallFall]) -> Iterator[Check]:
     plan, study = overall.measurement.plan, overall.study
     values = Values(overall.measurement, task)
     metrics = [plan.decider, *plan.promises, *plan.amounts_at_stake]
@@ -134,13 +133,13 @@ def task_checks(overall: Values, task: Subset, harmless: Mapping[str, float]) ->
     # An area without a range leaves only the rows to ask, and these two metrics can ask them.
     spares = [plan.guarded_recall, *([RANKING] if plan.decider.source == "curve" else [])]
     for candidate in study.candidates:
-        is_far_worse = is_ranked_far_worse(values, candidate, harmless[candidate])
+        is_far_worse = is_ranked_far_worse(values, candidate, falls[candidate].harmless)
         own = [*metrics, RANKING] if is_far_worse else metrics
         checks = []
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
             check = replace(check, is_ranked_far_worse=is_far_worse and metric is RANKING)
-            check = with_fall_allowed(check, values, harmless[candidate])
+            check = falls[candidate].applied_to(check, values, overall)
             check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2

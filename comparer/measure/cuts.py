@@ -99,13 +99,15 @@ class Cut:
         return self.drifting_within(scope, rows)
 
     @property
-    def passed(self) -> Ints | None:
-        """The rows that it moves over in the resamples, if it moves."""
-        return None if self.positions is None else rows_passed(self.ranking, self.positions)
+    def passed(self) -> Ints:
+        """The rows that it moves over in the resamples."""
+        if self.positions is None:
+            return self.ranking.order[:0]
+        return rows_passed(self.ranking, self.positions)
 
     @cached_property
     def _drift(self) -> Drift | None:
-        if (passed := self.passed) is None:
+        if not len(passed := self.passed):
             return None
         held = read_counts(self.counts.scope, self.shares, self.counts.terms)
         return Drift(self.counts, held, passed)

@@ -13,7 +13,7 @@ from comparer.measure.plan import Plan
 from comparer.measure.readings import Curve, Reading, Terms, read_curve
 from comparer.measure.scope import Scope
 from comparer.phrasing import significant
-from comparer.stats.ranking import Ranking
+from comparer.stats.ranking import Ranking, Sample
 
 WORKLOAD_STEPS = 30
 FAR_HEAVIER = 3
@@ -50,6 +50,15 @@ class SweptFold:
     scope: Scope
     runs: dict[str, list[SweptRun]]
     workloads: list[float]
+
+    def mean_places(self, model: str, among: Sample) -> Floats:
+        """The share of the weight above each row, averaged over the runs as the metrics are."""
+        first, *others = self.runs[model]
+        places = first.ranking.shares_above(among)
+        for run in others:
+            places += run.ranking.shares_above(among)
+        places /= 1 + len(others)
+        return places
 
     @cached_property
     def flagged_by_any(self) -> Bools:

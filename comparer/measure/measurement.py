@@ -140,8 +140,8 @@ class Measurement:
         if model not in self._gaps:
             found = []
             for fold in self.folds:
-                moves = _mean_places(fold, model)
-                moves -= _mean_places(fold, self.study.reference)
+                moves = fold.mean_places(model, fold.scope.sample)
+                moves -= fold.mean_places(self.study.reference, fold.scope.sample)
                 np.abs(moves, out=moves)
                 found.append(Disagreement(float(moves.max()), float(moves.mean())))
             self._gaps[model] = max(found, key=lambda each: each.largest)
@@ -155,16 +155,6 @@ class Measurement:
     def _pairs(self, model: str, other: str) -> Iterable[tuple[SweptRun, SweptRun]]:
         for fold in self.folds:
             yield from zip(fold.runs[model], fold.runs[other], strict=False)
-
-
-def _mean_places(fold: SweptFold, model: str) -> Floats:
-    """The share of the list above each row, averaged over the runs as the metrics are."""
-    first, *others = fold.runs[model]
-    places = first.ranking.shares_above(fold.scope.sample)
-    for run in others:
-        places += run.ranking.shares_above(fold.scope.sample)
-    places /= 1 + len(others)
-    return places
 
 
 def measure(

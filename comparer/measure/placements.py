@@ -44,13 +44,12 @@ def _spread(sums: Floats) -> Floats:
 
 
 def _placements(fold: SweptFold, model: str) -> Floats:
-    """On average over its runs. Zero on another arm's rows, or where there is one class only."""
-    sample, runs = fold.scope.sample, fold.runs.get(model, [])
+    """Zero on another arm's rows, or where there is one class only."""
+    sample = fold.scope.sample
     found = np.zeros(len(sample.positive))
-    if sample.positive.all() or not sample.positive.any():
+    if model not in fold.runs or sample.positive.all() or not sample.positive.any():
         return found
     for side in (sample.positive, ~sample.positive):
         others = replace(sample, weights=sample.weights_at(slice(None)) * ~side)
-        for run in runs:
-            found[side] += run.ranking.shares_above(others)[side] / len(runs)
+        found[side] = fold.mean_places(model, others)[side]
     return found

@@ -169,6 +169,10 @@ SENTENCES: dict[str, Callable[..., str]] = {
         "the score has only two values, like a predicted class. The areas then understate a "
         "model; give the underlying score."
     ),
+    "tied_scores": _of_models(
+        "many rows share a score, which by itself lowers the ranks that a guard watches. If the "
+        "scores were rounded, or cut off below some value, give them in full."
+    ),
     "identical_models": lambda models: (
         f"{names(models)} put every row in the same order. Check that they are the models "
         "you meant."

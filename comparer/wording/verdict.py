@@ -222,9 +222,10 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
     def others(guards: list[Evidence]) -> str:
         return f", and {counted(len(guards) - 1, 'other guard')}" if len(guards) > 1 else ""
 
+    new = quoted(judgement.candidate)
     if failed := judgement.failed_guards:
         return (
-            f"{quoted(judgement.candidate)} {'also ' * (judgement.outcome == 'worse')}fails the "
+            f"{new} {'also ' * (judgement.outcome == 'worse')}fails the "
             f"guard on {watched(failed[0], plan)} ({with_range(failed[0])}){others(failed)}."
         )
     if judgement.outcome == "worse":
@@ -232,14 +233,14 @@ def _overruling(judgement: Judgement, plan: Plan) -> str | None:
     if unshown := judgement.unshown_guards:
         noun = "guard" if unshown[0].check.role == "decides" else "other guard"
         more = f" The same goes for {counted(len(unshown) - 1, noun)}." if unshown[1:] else ""
-        return f"It is not shown to be safe: {not_within(unshown[0], plan)}.{more}"
+        return f"{new} is not shown to be safe: {not_within(unshown[0], plan)}.{more}"
     if rules.own_outcome(judgement.facts) in rules.LEVEL and judgement.unshown_promises:
         return (
             "But the stated thresholds flag other rows: "
             f"{not_within(judgement.unshown_promises[0], plan)}."
         )
     if judgement.money_in_doubt and rules.own_outcome(judgement.facts) != "inconclusive":
-        return f"It is not shown to be safe: {not_within(judgement.money_in_doubt[0], plan)}."
+        return f"{new} is not shown to be safe: {not_within(judgement.money_in_doubt[0], plan)}."
     if judgement.outcome != rules.own_outcome(judgement.facts):
         return "At the stated thresholds, it may gain more than the margin."
     return None
@@ -260,6 +261,11 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
 def _falls(evidence: Evidence) -> str:
     if evidence.check.sinks_on_few_negatives:
         return f"{change(evidence)}, on too few sampled negatives to be sure: keep more of them"
+    if evidence.shares_the_overall_fall:
+        return (
+            f"{change(evidence)}; all the rows lose {exact(evidence.check.overall_fall)} of "
+            "ROC-AUC, and this data cannot tell whether that matters at the cut"
+        )
     is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
     sureness = (
         "though on too little independent data to be sure that it would again"

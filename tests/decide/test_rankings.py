@@ -8,7 +8,11 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from comparer import compare
-from tests.support import compare_restated, evenly, guards, simulate
+from comparer.decide.checks import Check, Evidence
+from comparer.decide.rankings import RANKING
+from comparer.stats.intervals import Interval
+from comparer.stats.ranking import Sample, rank, tied_pairs
+from tests.support import candidate, compare_restated, evenly, findings, guards, simulate
 
 GATE = {"threshold": 2, "require": "not-worse", "resamples": 200}
 NORTH = "north=true: roc_auc"
@@ -152,28 +156,98 @@ def test_a_candidate_that_is_better_at_the_cut_may_lose_in_each_group_what_it_do
 
 @pytest.mark.parametrize(
     ("options", "margin"),
-    [
-        ({"lift": 1.8}, 0),
-        ({"lift": 1.75, "budget": "4%", "threshold": None}, 0),
-        ({"guard_margin": 0.01}, 0.01),
-        ({"margin": 0.3}, 0.3),
-    ],
-    ids=["far behind", "a little behind", "a bound is demanded", "a larger margin"],
+    [({"lift": 1.5}, 0), ({"guard_margin": 0.01}, 0.01), ({"margin": 0.3}, 0.3)],
+    ids=["far behind", "a bound is demanded", "a larger margin"],
 )
 def test_otherwise_the_stated_margin_holds(options, margin):
     assert rank_margins(coarse(**options)[0]) == {margin}
 
 
-@pytest.mark.parametrize(("old", "new", "is_allowed"), [(3, 2, True), (2, 1, False), (0, 0, False)])
-def test_but_only_where_it_keeps_over_half_of_the_finds(old, new, is_allowed):
+def floored(rows=12_000, lift=1.8, groups=20, floor=2.1, one_in=1, **options):
+    """A candidate that scores 0 below the floor."""
+    labels, scores = simulate(rows, 0.05, old=1.8, new=lift)
+    scores["new"][scores["new"] < floor] = 0
+    kept = np.flatnonzero((labels == 1) | (np.arange(rows) % one_in == 0))
+    options |= {"guard": np.arange(len(kept)) % groups, "weight": np.where(labels, 1, one_in)[kept]}
+    scores = {model: own[kept] for model, own in scores.items()}
+    return compare(labels[kept], scores, id="none", **GATE | {"threshold": 2.2} | options)
+
+
+@pytest.mark.parametrize(("floor", "is_allowed"), [(1.5, True), (-9, False)], ids=["ties", "none"])
+def test_a_little_behind_at_the_cut_only_ties_are_excused(floor, is_allowed):
+    result = floored(lift=1.74, floor=floor, threshold=None, budget="4%", groups=30)
+    assert candidate(result).differences["precision"].value < 0
+    assert (max(rank_margins(result)) > 0) == is_allowed
+
+
+def test_a_tie_just_below_the_stated_threshold_does_not_count_against_the_cut():
+    result = floored(floor=2.19)
+    assert candidate(result).differences["precision_at_reference_recall"].low < -0.25
+    assert result.passed
+    assert "tied_scores" not in findings(result)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_allowed"),
+    [(3, 2, True), (2, 1, False), (0, 0, False), (12, 5, True), (12, 4, False)],
+)
+def test_but_not_in_a_group_that_is_given_up(old, new, is_allowed):
+    """It has 30 cases, and the candidate finds 63% of all."""
     labels, scores = simulate(12_000, 0.05, old=1.8, new=2.6)
     scores["new"] = 2.0 * (scores["new"] > 2.2)
-    north = np.arange(12_000) % 20 == 0
+    north = np.isin(np.arange(12_000), np.flatnonzero(labels)[:30])
+    north[np.flatnonzero(labels == 0)[:600]] = True
     for model, finds in (("old", old), ("new", new)):
         scores[model][north] = np.minimum(scores[model][north], 1.9)
         scores[model][np.flatnonzero(north & (labels == 1))[:finds]] = 2
-    result = compare(labels, scores, guard={"north": north}, **GATE)
-    assert (guards(result)[NORTH].margin > 0) == is_allowed
+    found = guards(compare(labels, scores, guard={"north": north}, **GATE))
+    on_ranks = found.get(NORTH) or found["north=true: standing"]
+    assert (on_ranks.margin > 0) == is_allowed
+
+
+def test_a_fall_that_all_rows_share_withholds_the_verdict_where_the_cut_cannot_tell():
+    result = floored(8000, lift=2.1, groups=6, floor=2.4, one_in=50, threshold=2.5)
+    blocking = [guard for guard in guards(result).values() if guard.blocks]
+    assert min(guard.difference.high for guard in blocking) < 0
+    assert not any(guard.shown_worse for guard in blocking)
+    assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
+    assert "tied_scores" in findings(result)
+    result.save("a.md")
+    assert "cannot tell whether that matters at the cut" in Path("a.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("fall", "high", "is_worse"),
+    [(0.2, -0.19, False), (0.2, -0.21, True), (0.11, -0.05, False), (0.09, -0.05, True)],
+)
+def test_a_groups_fall_is_its_own_beyond_the_overall_one_or_at_thrice_that(fall, high, is_worse):
+    check = Check(RANKING, None, "new", "guards", 0, overall_fall=fall)
+    evidence = Evidence(check, Interval(-0.3, -0.5, high), 0.6, 0.9, None)
+    assert (evidence.shown_worse, evidence.is_suspect) == (is_worse, not is_worse)
+
+
+def test_a_weaker_model_without_ties_is_not_told_to_give_its_full_scores():
+    result = floored(8000, lift=1.2, groups=6, floor=-9, one_in=50, threshold=2.5)
+    assert any(guard.blocks for guard in guards(result).values() if guard.metric == "standing")
+    assert "tied_scores" not in findings(result)
+
+
+@pytest.mark.parametrize(("negatives", "is_judged"), [(200, True), (120, False)])
+def test_a_floor_does_not_hide_a_ranking_that_ten_false_alerts_show(negatives, is_judged):
+    """The candidate flags 13 or 8 negatives in the north."""
+    labels, scores, north = regions((1.8, 0), (1.4, 0.5), negatives)
+    scores["new"][scores["new"] < 2] = 0
+    result = compare(labels, scores, guard={"north": north}, weight=np.where(labels, 1, 20), **GATE)
+    assert (NORTH in guards(result)) == is_judged
+
+
+def test_tied_pairs_are_counted_by_weight():
+    rng = np.random.default_rng(0)
+    positive, scores, weights = rng.random(60) < 0.3, rng.integers(5, size=60) / 4, rng.random(60)
+    pairs = np.outer(weights * positive, weights * ~positive)
+    expected = pairs[scores[:, None] == scores].sum() / pairs.sum()
+    sample = Sample(positive, np.arange(60), weights)
+    assert tied_pairs(sample, rank(scores, positive)) == pytest.approx(expected)
 
 
 def test_a_cut_too_short_to_rule_out_a_grave_loss_excuses_no_ranking():
