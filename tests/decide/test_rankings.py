@@ -175,13 +175,13 @@ def floored(rows=12_000, lift=1.8, groups=20, floor=2.1, one_in=1, **options):
 
 @pytest.mark.parametrize(("floor", "is_allowed"), [(1.5, True), (-9, False)], ids=["ties", "none"])
 def test_a_little_behind_at_the_cut_only_ties_are_excused(floor, is_allowed):
-    result = floored(lift=1.74, floor=floor, threshold=None, budget="4%", groups=30)
+    result = floored(lift=1.66, floor=floor, threshold=None, budget="4%", groups=30)
     assert candidate(result).differences["precision"].value < 0
     assert (max(rank_margins(result)) > 0) == is_allowed
 
 
 def test_a_tie_just_below_the_stated_threshold_does_not_count_against_the_cut():
-    result = floored(floor=2.19)
+    result = floored(lift=1.72, floor=2.19)
     assert candidate(result).differences["precision_at_reference_recall"].low < -0.25
     assert result.passed
     assert "tied_scores" not in findings(result)
