@@ -263,8 +263,9 @@ def _falls(evidence: Evidence) -> str:
         return f"{change(evidence)}, on too few sampled negatives to be sure: keep more of them"
     if evidence.shares_the_overall_fall:
         return (
-            f"{change(evidence)}; all the rows lose {exact(evidence.check.overall_fall)} of "
-            "ROC-AUC, and this data cannot tell whether that matters at the cut"
+            f"{change(evidence)}; ROC-AUC on all the rows falls too, by "
+            f"{exact(evidence.check.overall_fall)}, and this data cannot tell whether that matters "
+            "at the cut"
         )
     is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
     sureness = (
