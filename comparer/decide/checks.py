@@ -17,7 +17,7 @@ from comparer.stats.intervals import Interval, widening_for_many
 from comparer.stats.support import Support
 
 type Role = Literal["decides", "guards", "informs"]
-# A group shares the fall of all the rows, unless its own is over this many times as large.
+# A group's fall is its own if it is over this many times what bluntness accounts for.
 OWN_FALL = 3
 
 
@@ -43,8 +43,8 @@ class Check:
     """Of a group's ROC-AUC: whether it falls so far that more finds there do not excuse it."""
     sinks_on_few_negatives: bool = False
     """Of such a fall: whether it stands out, where thinning leaves too few to expect proof."""
-    overall_fall: float = 0.0
-    """Of a group's ranks: the ROC-AUC that all the rows lose, if that is not shown harmless."""
+    blunt_fall: float = 0.0
+    """Of a group's ranks: what the candidate's bluntness accounts for, unless that is allowed."""
     has_rough_spread: bool = False
     """Whether thinned negatives make it too far from normal for its variance to tell."""
     counts_amounts: bool = False
@@ -97,16 +97,16 @@ class Evidence:
 
     @property
     def shown_worse(self) -> bool:
-        return self._falls_beyond_margin and not self.shares_the_overall_fall
+        return self._falls_beyond_margin and not self.may_be_only_blunt
 
     @property
     def _falls_beyond_margin(self) -> bool:
         return self.judged and self.most_gain < -self.check.margin
 
     @property
-    def shares_the_overall_fall(self) -> bool:
+    def may_be_only_blunt(self) -> bool:
         """Ranks only stand in for the cut, and such a fall does not show that it does worse."""
-        fall = self.check.overall_fall
+        fall = self.check.blunt_fall
         return 0 < -self.gain <= OWN_FALL * fall and self.most_gain >= -fall
 
     @property

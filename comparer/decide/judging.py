@@ -11,7 +11,7 @@ from comparer.decide import breakdowns, rules, watching
 from comparer.decide.advice import Advice, advise
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, make_check, on_all_rows, upwards, weigh
-from comparer.decide.rankings import STANDING, OverallFall
+from comparer.decide.rankings import STANDING, bluntness_of
 from comparer.decide.suspects import is_money_in_doubt, smaller_families, with_suspects
 from comparer.decide.unproven import with_rows_asked
 from comparer.document.types import Outcome
@@ -74,8 +74,7 @@ class Review:
             for column in measurement.folds[0].cases.guards
         }
         self.widening = self._widening_against(self.study.reference)
-        of_groups = self.study.candidates if self.tasks or self.guard_slices else []
-        self.falls = {name: OverallFall.of(self.overall, name) for name in of_groups}
+        self.bluntness = bluntness_of(self.overall) if self.tasks or self.guard_slices else {}
         guards = self._weigh_guards()
         self.judgements = {name: self._judge(name, guards[name]) for name in self.study.candidates}
 
@@ -147,10 +146,10 @@ class Review:
             for candidate in self.study.candidates
         ]
         for task in self.tasks:
-            checks += watching.task_checks(self.overall, task, self.falls)
+            checks += watching.task_checks(self.overall, task, self.bluntness)
         for groups in self.guard_slices.values():
             for group in groups:
-                checks += watching.slice_checks(self.overall, group, "guards", self.falls)
+                checks += watching.slice_checks(self.overall, group, "guards", self.bluntness)
         family = weigh(checks, self.overall)
         return {
             name: [guard for guard in family if guard.check.candidate == name]

@@ -1,18 +1,19 @@
 """A group's ranking stands in for what its cut cannot show. When it is judged, and how strictly."""
 
-from dataclasses import dataclass, replace
-from statistics import fmean
+from dataclasses import replace
+from functools import cached_property
 
-from comparer.decide.checks import Check, Evidence, on_all_rows
+from comparer.decide.checks import Check, on_all_rows
 from comparer.decide.few_negatives import NEGATIVES_THAT_TELL
 from comparer.decide.surest_alerts import falls_behind
 from comparer.decide.suspects import GRAVE
 from comparer.decide.tallies import finds_far_more, loses_precision, rows_of_false_alerts
 from comparer.measure.metrics import METRICS
+from comparer.measure.ties import Ties
 from comparer.measure.values import Values
 from comparer.phrasing import significant
 from comparer.stats.halving import MOST_KEPT
-from comparer.stats.ranking import tied_pairs
+from comparer.stats.intervals import NEGLIGIBLE
 from comparer.stats.support import FEWEST_UNITS
 
 RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]
@@ -22,50 +23,47 @@ FAR_WORSE = 1.5
 GIVEN_UP = 0.25
 
 
-@dataclass(frozen=True)
-class OverallFall:
+class Bluntness:
     """Coarse or top-heavy scores lose ROC-AUC everywhere, and may still be as good at the cut."""
 
-    size: float = 0.0
-    is_harmless: bool = False
-    is_from_ties: bool = False
-    """Whether the candidate's ties, in their best order, would make it up."""
-
-    @classmethod
-    def of(cls, overall: Values, candidate: str) -> OverallFall:
+    def __init__(self, overall: Values, candidate: str) -> None:
+        self._overall, self._candidate = overall, candidate
+        self._ties = Ties(overall, candidate)
         new, old = overall.new_and_old(candidate, RANKING)
-        if overall.measurement.plan.decider.source == "curve" or not new < old:
-            return cls()
-        is_from_ties = new + _tied_pairs(overall, candidate) / 2 >= old
-        is_harmless = _holds_at_the_cut(overall, candidate, is_from_ties)
-        return cls(significant(old - new, 2), is_harmless, is_from_ties)
+        self.cost_of_ties = self._ties.cost_in(overall)
+        self._beyond_ties = max(0.0, old - new - self.cost_of_ties)
 
-    @property
-    def harmless(self) -> float:
-        return self.size if self.is_harmless else 0.0
+    def harmless_fall(self, values: Values) -> float:
+        return self._fall(values) if self._holds_at_the_cut else 0.0
 
-    def applied_to(self, check: Check, values: Values, overall: Values) -> Check:
-        """`values` are those of the check's group."""
-        if check.metric not in (RANKING, STANDING) or check.must_show or self.size <= check.margin:
+    def applied_to(self, check: Check, values: Values) -> Check:
+        """`values` are those of the check's subset."""
+        if check.metric not in (RANKING, STANDING) or check.must_show:
             return check
-        if self.is_harmless and not _is_given_up(values, overall, check.candidate):
-            return replace(check, margin=self.size)
-        return replace(check, overall_fall=self.size)
+        if (fall := self._fall(values)) <= check.margin:
+            return check
+        if self._holds_at_the_cut and not _is_given_up(values, self._overall, self._candidate):
+            return replace(check, margin=fall)
+        return replace(check, blunt_fall=fall)
+
+    def _fall(self, values: Values) -> float:
+        """Ties cost most in a group that scores low, where they take in nearly every row."""
+        return significant(self._beyond_ties + self._ties.cost_in(values), 2)
+
+    @cached_property
+    def _holds_at_the_cut(self) -> bool:
+        decider = self._overall.measurement.plan.decider
+        found = on_all_rows(self._overall, self._candidate, decider, "decides")
+        rules_out_harm = found.least_gain + found.check.margin > -GRAVE * abs(found.old)
+        return found.judged and found.loss_beyond_margin <= NEGLIGIBLE and rules_out_harm
 
 
-def _holds_at_the_cut(overall: Values, candidate: str, is_from_ties: bool) -> bool:
+def bluntness_of(overall: Values) -> dict[str, Bluntness]:
+    """By candidate. Where an area decides, a ranking counts for its own sake."""
     plan = overall.measurement.plan
-    deciding = on_all_rows(overall, candidate, plan.decider, "decides")
-    if not is_from_ties:  # then a model that is also behind at the cut is just a weaker one
-        return _rules_out_harm(deciding) and deciding.loss_beyond_margin <= 0
-    # To match the reference's recall, resamples may reach into a tie below the stated threshold.
-    as_stated = [on_all_rows(overall, candidate, each, "decides") for each in plan.promises]
-    return _rules_out_harm(deciding) or (bool(as_stated) and all(map(_rules_out_harm, as_stated)))
-
-
-def _rules_out_harm(evidence: Evidence) -> bool:
-    possible_loss = -evidence.least_gain - evidence.check.margin
-    return evidence.judged and possible_loss < GRAVE * abs(evidence.old)
+    if plan.decider.source == "curve" or not plan.supports(RANKING):
+        return {}
+    return {name: Bluntness(overall, name) for name in overall.study.candidates}
 
 
 def _is_given_up(values: Values, overall: Values, candidate: str) -> bool:
@@ -74,12 +72,7 @@ def _is_given_up(values: Values, overall: Values, candidate: str) -> bool:
     return not (new > MOST_KEPT * old or new > GIVEN_UP * overall.of(candidate, recall).value)
 
 
-def _tied_pairs(values: Values, model: str) -> float:
-    runs = [(part, run) for part in values.parts_of(model) for run in part.fold.runs[model]]
-    return fmean(tied_pairs(part.sample, run.ranking) for part, run in runs)
-
-
-def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool:
+def is_ranked_far_worse(values: Values, candidate: str, blunt: Bluntness | None) -> bool:
     """In a slice or task, and so that its other guards may miss it."""
     plan = values.measurement.plan
     has_rows = min(values.rows_of(positive=True), values.rows_of(positive=False)) >= FEWEST_UNITS
@@ -87,6 +80,7 @@ def is_ranked_far_worse(values: Values, candidate: str, harmless: float) -> bool
         return False
     # On a few dozen rare cases, only ROC-AUC can show even a fall to chance.
     may_halve = plan.decider.source == "curve" or values.subset.task is not None
+    harmless = blunt.harmless_fall(values) if blunt and may_halve else 0.0
     if may_halve and _halves_its_lead(values, candidate, harmless):
         return True
     if not _is_hidden_at_the_cut(values, candidate):

@@ -37,7 +37,7 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
     if review.featured.deciding.lacking:
         yield Finding("too_few_cases")
     yield from _unjudged_guards(review)
-    if models := [name for name in review.falls if _is_blocked_for_ties(review, name)]:
+    if models := [name for name in review.judgements if _is_held_back_by_ties(review, name)]:
         yield Finding("tied_scores", {"models": models})
     yield from _left_out_of_the_mean(review)
     if has_cuts:
@@ -54,11 +54,16 @@ def verdict_findings(review: Review) -> Iterator[Finding]:
         yield Finding("delong_omitted", {"reasons": reasons}, "note")
 
 
-def _is_blocked_for_ties(review: Review, candidate: str) -> bool:
+def _is_held_back_by_ties(review: Review, candidate: str) -> bool:
     judgement = review.judgements[candidate]
+    runs = [run for part in review.overall.parts_of(candidate) for run in part.fold.runs[candidate]]
+    if max(run.ranking.levels for run in runs) <= 2:  # those have findings of their own
+        return False
+    if any(run.matched and run.matched.tied > run.cut.depth > 0 for run in runs):
+        return True
     blocking = filter(judgement.is_blocked_by, judgement.guards)
-    on_ranks = any(guard.check.overall_fall for guard in blocking)
-    return on_ranks and review.falls[candidate].is_from_ties and judgement.outcome != "worse"
+    may_be_blunt = any(guard.may_be_only_blunt for guard in blocking)
+    return may_be_blunt and review.bluntness[candidate].cost_of_ties > 0
 
 
 def _new_threshold(review: Review) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from comparer.decide.blind_spots import with_blind_spot_allowed
 from comparer.decide.breakdowns import Group
 from comparer.decide.checks import Check, Evidence, Role, make_check
 from comparer.decide.floods import flood_checks, with_flood_risk
-from comparer.decide.rankings import RANKING, STANDING, OverallFall, is_ranked_far_worse
+from comparer.decide.rankings import RANKING, STANDING, Bluntness, is_ranked_far_worse
 from comparer.decide.unproven import with_rows_asked
 from comparer.measure.metrics import PRECISION, Metric
 from comparer.measure.plan import Plan
@@ -33,7 +33,7 @@ def metrics_at_overall_cut(plan: Plan) -> list[Metric]:
 
 
 def slice_checks(
-    overall: Values, group: Group, role: Role, falls: Mapping[str, OverallFall]
+    overall: Values, group: Group, role: Role, bluntness: Mapping[str, Bluntness]
 ) -> Iterator[Check]:
     plan, is_guard = overall.measurement.plan, role == "guards"
     values = Values(overall.measurement, group.subset, resampled=False)
@@ -49,23 +49,24 @@ def slice_checks(
         watched[metric] = subset, True
 
     for candidate in overall.study.candidates:
+        blunt = bluntness.get(candidate)
         by_metric = {
             metric: make_check(plan, metric, subset, candidate, role, tells)
             for metric, (subset, tells) in watched.items()
         }
-        if is_guard and is_ranked_far_worse(values, candidate, falls[candidate].harmless):
+        if is_guard and is_ranked_far_worse(values, candidate, blunt):
             own_ranking = make_check(plan, RANKING, group.subset, candidate, role)
             by_metric[RANKING] = replace(own_ranking, is_ranked_far_worse=True)
         checks = list(by_metric.values())
         if is_guard:
-            checks = [falls[candidate].applied_to(check, values, overall) for check in checks]
             checks = [with_blind_spot_allowed(check, values, overall) for check in checks]
             checks += flood_checks(values, overall, candidate)
             checks = with_flood_risk(checks, values, candidate)
         for check in checks:
             is_own = check.subset is group.subset
             own = values if is_own else Values(overall.measurement, check.subset, resampled=False)
-            yield with_rows_asked(check, own, overall) if is_guard else check
+            allowing = blunt.applied_to(check, own) if blunt else check
+            yield with_rows_asked(allowing, own, overall) if is_guard else check
 
 
 def _watched_ranks(values: Values, found_in_use: float, is_guard: bool) -> dict[Metric, Subset]:
@@ -121,7 +122,9 @@ def _against_all_negatives(subset: Subset) -> Subset:
     return replace(subset, rows=rows, kept_scopes=None)
 
 
-def task_checks(overall: Values, task: Subset, falls: Mapping[str, OverallFall]) -> Iterator[Check]:
+def task_checks(
+    overall: Values, task: Subset, bluntness: Mapping[str, Bluntness]
+) -> Iterator[Check]:
     plan, study = overall.measurement.plan, overall.study
     values = Values(overall.measurement, task)
     metrics = [plan.decider, *plan.promises, *plan.amounts_at_stake]
@@ -133,13 +136,14 @@ def task_checks(overall: Values, task: Subset, falls: Mapping[str, OverallFall])
     # An area without a range leaves only the rows to ask, and these two metrics can ask them.
     spares = [plan.guarded_recall, *([RANKING] if plan.decider.source == "curve" else [])]
     for candidate in study.candidates:
-        is_far_worse = is_ranked_far_worse(values, candidate, falls[candidate].harmless)
+        blunt = bluntness.get(candidate)
+        is_far_worse = is_ranked_far_worse(values, candidate, blunt)
         own = [*metrics, RANKING] if is_far_worse else metrics
         checks = []
         for metric in _distinct([*own, *spares]):
             check = make_check(plan, metric, task, candidate, "guards")
             check = replace(check, is_ranked_far_worse=is_far_worse and metric is RANKING)
-            check = falls[candidate].applied_to(check, values, overall)
+            check = blunt.applied_to(check, values) if blunt else check
             check = with_blind_spot_allowed(check, values, overall)
             check = with_rows_asked(check, values, overall)
             is_unlikely = check.by_swaps < (1 - plan.settings.confidence) / 2

@@ -270,9 +270,10 @@ def cut_at(scope: Scope, ranking: Ranking, target: Target, reached: Reached, ter
         depth, share = (depth if share == 1 else start), 1.0
         tp, fp = counts.tp.copy(), counts.fp.copy()
         tp[:1], fp[:1] = counts_above(scope.sample, ranking, np.array([depth]))
-        counts = replace(counts, tp=tp, fp=fp, jumps=_has_ties_near(ranking, reached.position))
+        counts = replace(counts, tp=tp, fp=fp)
     counts = replace(
         counts,
+        jumps=_has_ties_near(ranking, reached.position),
         unseen_flagged=scope.unseen_among(ranking.order[:depth]),
         amounts=amounts_down_to(scope, ranking, counts.tp * (1 - SLACK)),
     )

@@ -192,7 +192,7 @@ def guard_heading(comparison: doc.Comparison, guard: doc.Guard) -> str:
     if guard.metric == "precision":
         return f"{heading} (a fall of {exact(guard.margin)} is allowed, as far more are found)"
     if guard.metric in ("roc_auc", "standing"):
-        return f"{heading} (a fall of {exact(guard.margin)} is allowed, as on all the rows)"
+        return f"{heading} (a fall of {exact(guard.margin)} is allowed, for a blunter ranking)"
     return f"{heading} (a rise of {exact(guard.margin)} is allowed)"
 
 

@@ -164,15 +164,6 @@ def counts_above(sample: Sample, ranking: Ranking, depths: Ints) -> tuple[Floats
     return tp, _running_total(weights)[depths]
 
 
-def tied_pairs(sample: Sample, ranking: Ranking) -> float:
-    """The share of the pairs of a positive and a negative in which both have the same score."""
-    if ranking.levels == len(ranking.order):
-        return 0.0
-    tp, fp = counts_above(sample, ranking, np.flatnonzero(ranking.ends_tie) + 1)
-    pairs = tp[-1] * fp[-1]
-    return float(np.diff(tp, prepend=0) @ np.diff(fp, prepend=0) / pairs) if pairs else 0.0
-
-
 def _running_total(values: Floats) -> Floats:
     """The sum of the first 0, 1, 2, ... values."""
     totals = np.zeros(len(values) + 1)

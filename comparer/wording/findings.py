@@ -170,8 +170,8 @@ SENTENCES: dict[str, Callable[..., str]] = {
         "model; give the underlying score."
     ),
     "tied_scores": _of_models(
-        "many rows share a score, which by itself lowers the ranks that a guard watches. If the "
-        "scores were rounded, or cut off below some value, give them in full."
+        "many rows share a score, which counts against it here. If the scores were rounded, or "
+        "cut off below some value, give them in full."
     ),
     "identical_models": lambda models: (
         f"{names(models)} put every row in the same order. Check that they are the models "

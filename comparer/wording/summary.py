@@ -23,6 +23,9 @@ from comparer.wording.workload import roc_auc_dissent
 
 FEWEST_ALERTS_FOR_A_RATE = 30
 
+# A tie is worth naming where it adds this share of the alerts.
+LARGE_TIE = 0.1
+
 
 @dataclass(frozen=True)
 class _Side:
@@ -79,11 +82,17 @@ def _in_cases(
         _costs(review, new, old),
     ]
     if new.matching_threshold and theirs.found:
-        needed = counted(new.matching_threshold.alerts or 0, "alert")
+        needed = _alerts_needed(new.matching_threshold)
         sentences.append(f"To find as many as {theirs.name}, {ours.name} needs {needed}.")
     if new.rounded_threshold and review.recommended != new.name:
         sentences.append(f"The threshold for {ours.name} is {threshold_of(new)}.")
     return " ".join(filter(None, sentences))
+
+
+def _alerts_needed(threshold: doc.Threshold) -> str:
+    alerts, spare = threshold.alerts or 0, (threshold.tied or 0) - (threshold.take or 0)
+    in_part = f", or {count(alerts - spare)} with only part of its last tie"
+    return counted(alerts, "alert") + in_part * (spare > LARGE_TIE * alerts)
 
 
 def _in_each_arm(review: Review, new: _Side, old: _Side) -> str:

@@ -261,11 +261,10 @@ def not_within(evidence: Evidence, plan: Plan) -> str:
 def _falls(evidence: Evidence) -> str:
     if evidence.check.sinks_on_few_negatives:
         return f"{change(evidence)}, on too few sampled negatives to be sure: keep more of them"
-    if evidence.shares_the_overall_fall:
+    if evidence.may_be_only_blunt:
         return (
-            f"{change(evidence)}; ROC-AUC on all the rows falls too, by "
-            f"{exact(evidence.check.overall_fall)}, and this data cannot tell whether that matters "
-            "at the cut"
+            f"{change(evidence)}; its ranking is blunter everywhere, and this data cannot tell "
+            "whether that matters at the cut"
         )
     is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
     sureness = (
@@ -312,6 +311,8 @@ def dissent(found: Dissent) -> str:
         low, high = map(signed, found.standard)
         opinions.append(f"a plain bootstrap range ({low} to {high})")
     subject = listed(opinions)
-    claim = "that there is a difference" if found.cause == "margin" else "otherwise"
+    claim = (
+        "that there is a difference" if found.cause in ("margin", "other metric") else "otherwise"
+    )
     verb = "say" if len(opinions) > 1 else "says"
     return f"{subject[0].upper()}{subject[1:]} {verb} {claim}, but {CAUSES[found.cause]}."

@@ -11,8 +11,7 @@ from comparer import compare
 from comparer.decide.checks import Check, Evidence
 from comparer.decide.rankings import RANKING
 from comparer.stats.intervals import Interval
-from comparer.stats.ranking import Sample, rank, tied_pairs
-from tests.support import candidate, compare_restated, evenly, findings, guards, simulate
+from tests.support import compare_restated, evenly, findings, guards, page_one, simulate
 
 GATE = {"threshold": 2, "require": "not-worse", "resamples": 200}
 NORTH = "north=true: roc_auc"
@@ -138,29 +137,40 @@ def coarse(lift=2.6, **options):
     """A candidate with two scores, in groups so small that their ranks are judged."""
     labels, scores = simulate(12_000, 0.05, old=1.8, new=lift)
     scores["new"] = 2.0 * (scores["new"] > 2.2)
-    fall = roc_auc_score(labels, scores["old"]) - roc_auc_score(labels, scores["new"])
-    return compare(labels, scores, guard=np.arange(12_000) % 20, **GATE | options), fall
+    return compare(labels, scores, guard=np.arange(12_000) % 20, **GATE | options)
 
 
 def rank_margins(result):
     return {g.margin for g in guards(result).values() if g.metric in ("roc_auc", "standing")}
 
 
-def test_a_candidate_that_is_better_at_the_cut_may_lose_in_each_group_what_it_does_overall():
-    result, fall = coarse()
+def test_a_top_heavy_winner_may_lose_in_each_group_what_it_does_overall():
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=3)
+    scores["new"][np.flatnonzero(labels)[::4]] -= 6
+    fall = roc_auc_score(labels, scores["old"]) - roc_auc_score(labels, scores["new"])
+    result = compare(labels, scores, guard=np.arange(12_000) % 20, **GATE)
     assert rank_margins(result) == {float(f"{fall:.2g}")}
     assert result.outcomes == {"new": "better"}
     result.save("a.md")
-    assert f"(a fall of {fall:.2g} is allowed, as on all the rows)" in Path("a.md").read_text()
+    assert f"(a fall of {fall:.2g} is allowed, for a blunter ranking)" in Path("a.md").read_text()
+
+
+def test_a_winner_with_two_scores_is_better():
+    assert coarse().outcomes == {"new": "better"}
 
 
 @pytest.mark.parametrize(
     ("options", "margin"),
-    [({"lift": 1.5}, 0), ({"guard_margin": 0.01}, 0.01), ({"margin": 0.3}, 0.3)],
-    ids=["far behind", "a bound is demanded", "a larger margin"],
+    [
+        ({"lift": 1.8}, 0),
+        ({"lift": 1.75, "budget": "4%", "threshold": None}, 0),
+        ({"guard_margin": 0.01}, 0.01),
+        ({"margin": 0.5}, 0.5),
+    ],
+    ids=["far behind", "a little behind", "a bound is demanded", "a larger margin"],
 )
 def test_otherwise_the_stated_margin_holds(options, margin):
-    assert rank_margins(coarse(**options)[0]) == {margin}
+    assert rank_margins(coarse(**options)) == {margin}
 
 
 def floored(rows=12_000, lift=1.8, groups=20, floor=2.1, one_in=1, **options):
@@ -171,20 +181,6 @@ def floored(rows=12_000, lift=1.8, groups=20, floor=2.1, one_in=1, **options):
     options |= {"guard": np.arange(len(kept)) % groups, "weight": np.where(labels, 1, one_in)[kept]}
     scores = {model: own[kept] for model, own in scores.items()}
     return compare(labels[kept], scores, id="none", **GATE | {"threshold": 2.2} | options)
-
-
-@pytest.mark.parametrize(("floor", "is_allowed"), [(1.5, True), (-9, False)], ids=["ties", "none"])
-def test_a_little_behind_at_the_cut_only_ties_are_excused(floor, is_allowed):
-    result = floored(lift=1.66, floor=floor, threshold=None, budget="4%", groups=30)
-    assert candidate(result).differences["precision"].value < 0
-    assert (max(rank_margins(result)) > 0) == is_allowed
-
-
-def test_a_tie_just_below_the_stated_threshold_does_not_count_against_the_cut():
-    result = floored(lift=1.72, floor=2.19)
-    assert candidate(result).differences["precision_at_reference_recall"].low < -0.25
-    assert result.passed
-    assert "tied_scores" not in findings(result)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +201,7 @@ def test_but_not_in_a_group_that_is_given_up(old, new, is_allowed):
     assert (on_ranks.margin > 0) == is_allowed
 
 
-def test_a_fall_that_all_rows_share_withholds_the_verdict_where_the_cut_cannot_tell():
+def test_a_blunter_ranking_withholds_the_verdict_where_the_cut_cannot_tell():
     result = floored(8000, lift=2.1, groups=6, floor=2.4, one_in=50, threshold=2.5)
     blocking = [guard for guard in guards(result).values() if guard.blocks]
     assert min(guard.difference.high for guard in blocking) < 0
@@ -220,8 +216,10 @@ def test_a_fall_that_all_rows_share_withholds_the_verdict_where_the_cut_cannot_t
     ("fall", "high", "is_worse"),
     [(0.2, -0.19, False), (0.2, -0.21, True), (0.11, -0.05, False), (0.09, -0.05, True)],
 )
-def test_a_groups_fall_is_its_own_beyond_the_overall_one_or_at_thrice_that(fall, high, is_worse):
-    check = Check(RANKING, None, "new", "guards", 0, overall_fall=fall)
+def test_a_fall_is_shown_beyond_what_bluntness_explains_or_at_thrice_that(
+    fall, high, is_worse
+):
+    check = Check(RANKING, None, "new", "guards", 0, blunt_fall=fall)
     evidence = Evidence(check, Interval(-0.3, -0.5, high), 0.6, 0.9, None)
     assert (evidence.shown_worse, evidence.is_suspect) == (is_worse, not is_worse)
 
@@ -241,13 +239,38 @@ def test_a_floor_does_not_hide_a_ranking_that_ten_false_alerts_show(negatives, i
     assert (NORTH in guards(result)) == is_judged
 
 
-def test_tied_pairs_are_counted_by_weight():
-    rng = np.random.default_rng(0)
-    positive, scores, weights = rng.random(60) < 0.3, rng.integers(5, size=60) / 4, rng.random(60)
-    pairs = np.outer(weights * positive, weights * ~positive)
-    expected = pairs[scores[:, None] == scores].sum() / pairs.sum()
-    sample = Sample(positive, np.arange(60), weights)
-    assert tied_pairs(sample, rank(scores, positive)) == pytest.approx(expected)
+@pytest.mark.parametrize("by", ["guard", "task"])
+def test_a_group_that_scores_low_may_lose_what_the_floor_would_cost_the_reference_there(by):
+    labels, scores, north = regions((0.8, -1), (0.8, -1), negatives=1000, south=(1.8, 1.8))
+    scores["new"][scores["new"] < 2] = 0
+    rows = np.arange(len(labels)) % 8 == 0
+    labels, north, scores = labels[rows], north[rows], {m: s[rows] for m, s in scores.items()}
+    groups = {"guard": {"north": north}, "task": np.where(north, "north", "south")}
+    result = compare(labels, scores, id="none", **{by: groups[by]}, **GATE)
+    assert result.passed
+    if by == "guard":
+        ranked = (north & labels) | ~labels
+        old, new = (roc_auc_score(labels[ranked], own[ranked]) for own in scores.values())
+        assert guards(result)["north=true: standing"].margin == pytest.approx(old - new, abs=0.006)
+
+
+def test_a_few_stray_ties_excuse_nothing():
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=2.2)
+    scores["new"] = scores["new"].round(2)
+    assert rank_margins(compare(labels, scores, guard=np.arange(12_000) % 20, **GATE)) == {0}
+
+
+def test_a_few_cases_short_of_the_reference_above_a_floor_is_not_worse():
+    """To match it, the list must be worked into the floor, where precision drops off a cliff."""
+    labels, scores = simulate(8000, 0.1, old=2.5, new=2.5)
+    bar = np.sort(scores["new"][labels == 1])[-((scores["old"] >= 2.5) & (labels == 1)).sum() + 14]
+    scores["new"] = np.where(scores["new"] >= bar, scores["new"] - bar + 2.5, 0)
+    result = compare(labels, scores, threshold=2.5, resamples=400)
+    assert result.outcomes == {"new": "inconclusive"}
+    assert "tied_scores" in findings(result)
+    floor = scores["new"] == 0
+    needed = (~floor).sum() + 14 * floor.sum() / labels[floor].sum()
+    assert f"8,000 alerts, or {needed:.0f} with only part of its last tie" in page_one(result)
 
 
 def test_a_cut_too_short_to_rule_out_a_grave_loss_excuses_no_ranking():
