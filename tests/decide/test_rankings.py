@@ -11,7 +11,7 @@ from comparer import compare
 from comparer.decide.checks import Check, Evidence
 from comparer.decide.rankings import RANKING
 from comparer.stats.intervals import Interval
-from tests.support import compare_restated, evenly, findings, guards, page_one, simulate
+from tests.support import candidate, compare_restated, evenly, findings, guards, page_one, simulate
 
 GATE = {"threshold": 2, "require": "not-worse", "resamples": 200}
 NORTH = "north=true: roc_auc"
@@ -216,9 +216,7 @@ def test_a_blunter_ranking_withholds_the_verdict_where_the_cut_cannot_tell():
     ("fall", "high", "is_worse"),
     [(0.2, -0.19, False), (0.2, -0.21, True), (0.11, -0.05, False), (0.09, -0.05, True)],
 )
-def test_a_fall_is_shown_beyond_what_bluntness_explains_or_at_thrice_that(
-    fall, high, is_worse
-):
+def test_a_fall_is_shown_beyond_what_bluntness_explains_or_at_thrice_that(fall, high, is_worse):
     check = Check(RANKING, None, "new", "guards", 0, blunt_fall=fall)
     evidence = Evidence(check, Interval(-0.3, -0.5, high), 0.6, 0.9, None)
     assert (evidence.shown_worse, evidence.is_suspect) == (is_worse, not is_worse)
@@ -254,6 +252,14 @@ def test_a_group_that_scores_low_may_lose_what_the_floor_would_cost_the_referenc
         assert guards(result)["north=true: standing"].margin == pytest.approx(old - new, abs=0.006)
 
 
+def test_the_references_own_ties_are_not_broken_to_excuse_a_candidate():
+    labels, scores = simulate(12_000, 0.05, old=1.8, new=2.6)
+    scores = {"old": 2.0 * (scores["old"] > 2), "new": scores["new"].round()}
+    rows = np.argsort(labels)
+    labels, scores = labels[rows], {model: own[rows] for model, own in scores.items()}
+    assert max(rank_margins(compare(labels, scores, guard=rows % 20, id="none", **GATE))) < 0.03
+
+
 def test_a_few_stray_ties_excuse_nothing():
     labels, scores = simulate(12_000, 0.05, old=1.8, new=2.2)
     scores["new"] = scores["new"].round(2)
@@ -266,6 +272,8 @@ def test_a_few_cases_short_of_the_reference_above_a_floor_is_not_worse():
     bar = np.sort(scores["new"][labels == 1])[-((scores["old"] >= 2.5) & (labels == 1)).sum() + 14]
     scores["new"] = np.where(scores["new"] >= bar, scores["new"] - bar + 2.5, 0)
     result = compare(labels, scores, threshold=2.5, resamples=400)
+    gap = candidate(result).differences["precision_at_reference_recall"]
+    assert gap.high >= gap.standard.high > 0
     assert result.outcomes == {"new": "inconclusive"}
     assert "tied_scores" in findings(result)
     floor = scores["new"] == 0

@@ -44,10 +44,11 @@ def name_runs(
     is_repeated = settings.column("run") and settings.column("fold")
     for model, runs in named.items():
         capacity.check_count("runs", len(runs), repr(model))
-        if is_repeated and len(runs) > 1:
+        if settings.column("fold") and len(runs) > 1:
             raise ComparerError(
-                f"With --fold, --run names the repeats of the cross-validation, so {model!r} "
-                "cannot have several runs as well. Give each model's repeats in one table."
+                f"With --fold, {model!r} cannot have several runs as well. Put each model's runs "
+                "in one table, and name their column with --run: they then count as repeats of "
+                "the cross-validation."
             )
     return _lined_up(named) if settings.paired_runs and not is_repeated else named
 
