@@ -13,22 +13,23 @@ from comparer.stats.variation import poisson_shortfall
 
 
 def mean_of_parts(
-    measured: list[tuple[Part, list[Resampled]]], repeats_of_a_row: float
+    measured: list[tuple[Part, list[Resampled]]], repeats_of_a_row: float, has_folds: bool
 ) -> Resampled:
     """From each part's runs."""
     by_fold = defaultdict(list)
     for part, runs in measured:
         by_fold[part.fold.fold].append([_in_a_mean(run, part.cases) for run in runs])
-    # Either the folds or the runs are one, so this is [fold or run, lane].
-    repeats = np.concatenate([np.mean(tasks, axis=0) for tasks in by_fold.values()])
+    grid = np.array([np.mean(tasks, axis=0) for tasks in by_fold.values()])
     everyone = [run for _, runs in measured for run in runs]
-    return replace(
-        _pooled(everyone, repeats, len(measured) / repeats_of_a_row), parts=len(measured)
-    )
+    pooled = _pooled(everyone, grid, len(measured) / repeats_of_a_row, has_folds)
+    return replace(pooled, parts=len(measured))
 
 
-def mean_of_runs(runs: list[Resampled]) -> Resampled:
-    return runs[0] if len(runs) == 1 else _pooled(runs, np.array([run.lanes for run in runs]), 1)
+def mean_of_runs(runs: list[Resampled], has_folds: bool) -> Resampled:
+    """In one part."""
+    if len(runs) == 1:
+        return runs[0]
+    return _pooled(runs, np.array([[run.lanes for run in runs]]), 1, has_folds)
 
 
 def _in_a_mean(metric: Resampled, cases: int) -> Floats:
@@ -37,8 +38,13 @@ def _in_a_mean(metric: Resampled, cases: int) -> Floats:
     return np.asarray(metric.value + deviations * math.sqrt(poisson_shortfall(cases)))
 
 
-def _pooled(metrics: list[Resampled], repeats: Floats, parts: float) -> Resampled:
-    """An unseen case falls in one of the `parts`, and so moves their mean that much less."""
+def _pooled(metrics: list[Resampled], grid: Floats, parts: float, has_folds: bool) -> Resampled:
+    """`grid` is [fold, run, lane].
+
+    An unseen case falls in one of the `parts`, and so moves their mean that much less.
+    """
+    # A fold's runs share its rows and its training rows, and so are one repeat.
+    repeats = grid.mean(axis=1) if has_folds else grid[0]
 
     def cases(counts: list[float]) -> float:
         mean_inverse = float(np.mean(1 / np.clip(counts, 1e-9, None)))
@@ -48,6 +54,7 @@ def _pooled(metrics: list[Resampled], repeats: Floats, parts: float) -> Resample
         metrics[0],
         lanes=repeats.mean(axis=0),
         repeats=repeats,
+        runs=tuple(grid[:, :, 0].mean(axis=0).tolist()),
         cases_down=cases([each.cases_down for each in metrics]),
         cases_up=cases([each.cases_up for each in metrics]),
         cases_alone=cases([each.cases_alone for each in metrics]),

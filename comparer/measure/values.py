@@ -232,9 +232,12 @@ class Values:
         if not self.measurement.plan.supports(metric):
             return found
         grid = [(part, part.measure(metric)) for part in self.parts]
+        has_folds = self.measurement.fold_overlap is not None
         if len(grid) == 1 or self.study.unpaired:
             return found | {
-                model: mean_of_runs(runs) for _, own in grid for model, runs in own.items()
+                model: mean_of_runs(runs, has_folds)
+                for _, own in grid
+                for model, runs in own.items()
             }
         # Models are averaged over the same parts. In the verdict, a candidate must not gain by
         # having no value in those where it does badly.
@@ -244,7 +247,7 @@ class Values:
         for model in found if kept else ():
             if all(_has_value(own[model]) for _, own in kept):
                 parts = [(part, own[model]) for part, own in kept]
-                found[model] = mean_of_parts(parts, self.repeats_of_a_row)
+                found[model] = mean_of_parts(parts, self.repeats_of_a_row, has_folds)
         return found
 
 

@@ -45,13 +45,12 @@ def metrics(values: Values, model: str) -> doc.Metrics:
     return _metrics(values, model, lambda metric: values.interval(model, metric))
 
 
-def point_metrics(values: Values, model: str, repeat: int | None = None) -> doc.Metrics:
+def point_metrics(values: Values, model: str, run: int | None = None) -> doc.Metrics:
     """Without intervals; of one run, if its place is given."""
 
     def value_of(metric: Metric) -> Interval:
         found = values.of(model, metric)
-        is_whole = repeat is None or found.repeats is None
-        return Interval(found.value if is_whole else float(found.by_repeat[repeat, 0]))
+        return Interval(found.runs[run] if found.runs and run is not None else found.value)
 
     return _metrics(values, model, value_of)
 

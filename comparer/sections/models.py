@@ -103,9 +103,8 @@ def _folds(values: Values, name: str) -> list[doc.Run]:
     for at, fold in enumerate(folds if len(folds) > 1 else ()):
         if rows := {each: None for each in values.subset.rows if each.fold == at}:
             own = Values(values.measurement, Subset(rows))
-            found.append(
-                doc.Run(fold.name, estimates.point_metrics(own, name), _own_threshold(own, name, 0))
-            )
+            threshold = None if values.study.has_runs else _own_threshold(own, name, 0)
+            found.append(doc.Run(fold.name, estimates.point_metrics(own, name), threshold))
     return found
 
 

@@ -47,6 +47,8 @@ class Resampled:
     """How many folds and tasks it is a mean over."""
     repeats: Floats | None = None
     """Where it is a mean over runs or folds: each of them, as [repeat, lane]."""
+    runs: tuple[float, ...] = ()
+    """Where it is a mean: each run's value, over all the folds and tasks."""
 
     @property
     def value(self) -> float:

@@ -6,7 +6,7 @@ from scipy.special import softmax
 from sklearn import metrics as sk
 
 from comparer import compare
-from tests.support import as_runs, metrics, review_of, simulate, simulate_runs, study_of
+from tests.support import as_runs, candidate, metrics, review_of, simulate, simulate_runs, study_of
 
 AREAS = {"roc_auc": sk.roc_auc_score, "average_precision": sk.average_precision_score}
 
@@ -84,6 +84,30 @@ def test_folds_are_ranked_apart():
     result = compare(labels, scores, fold=fold, id="none", resamples=40)
     assert metrics(result, "new").roc_auc.value == pytest.approx(np.mean(areas))
     assert np.mean(areas) > 0.9
+
+
+def test_runs_within_folds_are_averaged_and_add_no_folds():
+    labels, scores = simulate_runs(2, 3)
+    fold = np.arange(len(labels)) % 4
+    options = {"fold": fold, "id": "none", "decide_on": "roc_auc", "resamples": 200}
+    result = compare(labels, as_runs(scores), **options)
+    areas = np.array(
+        [
+            [sk.roc_auc_score(labels[fold == k], run[fold == k]) for k in range(4)]
+            for run in scores["new"]
+        ]
+    )
+    model = result.verdict.models[1]
+    assert [run.metrics.roc_auc.value for run in model.runs] == pytest.approx(areas.mean(axis=1))
+    assert [own.metrics.roc_auc.value for own in model.folds] == pytest.approx(areas.mean(axis=0))
+
+    once = {name: runs[0] for name, runs in scores.items()}
+    thrice = as_runs({name: np.array([run] * 3) for name, run in once.items()})
+    alone, copied = (
+        candidate(compare(labels, each, **options)).differences["roc_auc"]
+        for each in (once, thrice)
+    )
+    assert (copied.low, copied.high) == pytest.approx((alone.low, alone.high))
 
 
 def test_the_order_of_runs_changes_no_interval():

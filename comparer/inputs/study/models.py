@@ -44,11 +44,10 @@ def name_runs(
     is_repeated = settings.column("run") and settings.column("fold")
     for model, runs in named.items():
         capacity.check_count("runs", len(runs), repr(model))
-        if settings.column("fold") and len(runs) > 1:
+        if is_repeated and len(runs) > 1:
             raise ComparerError(
-                f"With --fold, {model!r} cannot have several runs as well. Put each model's runs "
-                "in one table, and name their column with --run: they then count as repeats of "
-                "the cross-validation."
+                f"With --fold, --run names the repeats of the cross-validation, so {model!r} "
+                "cannot have several runs as well. Give each model's repeats in one table."
             )
     return _lined_up(named) if settings.paired_runs and not is_repeated else named
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from comparer import ComparerError, Runs, compare, limits
+from comparer import Runs, compare, limits
 from tests.inputs.example import (
     IDS,
     LABELS,
@@ -209,14 +209,6 @@ def test_repeats_need_ids_and_the_same_folds():
     assert "is in fold '1/2'" in refusal(files, missing="drop", **options)
     files = {"a": ["old.csv", save("again.csv", repeated(NEW))], "b": "again.csv"}
     assert "cannot have several runs as well" in refusal(files, **options)
-
-
-def test_folds_of_several_files_a_model_are_not_taken_for_so_many_more_folds():
-    folds = np.arange(len(LABELS)) % 2
-    files = [save(f"{name}.csv", frame(OLD).assign(part=folds)) for name in "abc"]
-    assert "name their column with --run" in refusal({"a": files[0], "b": files[1:]}, fold="part")
-    with pytest.raises(ComparerError, match="'b' cannot have several runs"):
-        study_in_memory(LABELS, {"a": OLD, "b": Runs([NEW, OLD])}, fold=folds)
 
 
 @pytest.mark.parametrize("ids", [["id"], ["id", "split"]])
