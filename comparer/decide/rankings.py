@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import cached_property
 
+from scipy import special
+
 from comparer.decide.checks import Check, on_all_rows
 from comparer.decide.few_negatives import NEGATIVES_THAT_TELL
 from comparer.decide.surest_alerts import falls_behind
@@ -21,6 +23,8 @@ RANKING, STANDING = METRICS["roc_auc"], METRICS["standing"]
 FAR_WORSE = 1.5
 # A group is given up if the candidate's recall there is at most this share of its overall one.
 GIVEN_UP = 0.25
+# Or if its alerts there may be random. Ties would hide that, where they take in nearly every row.
+BETTER_THAN_RANDOM = 0.05
 
 
 class Bluntness:
@@ -69,7 +73,18 @@ def bluntness_of(overall: Values) -> dict[str, Bluntness]:
 def _is_given_up(values: Values, overall: Values, candidate: str) -> bool:
     recall = values.measurement.plan.recall
     new, old = values.new_and_old(candidate, recall)
-    return not (new > MOST_KEPT * old or new > GIVEN_UP * overall.of(candidate, recall).value)
+    finds_enough = new > MOST_KEPT * old or new > GIVEN_UP * overall.of(candidate, recall).value
+    return not (finds_enough and _chance_at_random(values, candidate) < BETTER_THAN_RANDOM)
+
+
+def _chance_at_random(values: Values, candidate: str) -> float:
+    """That as many alerts, picked at random among the sample's rows, would find as many cases."""
+    parts = values.parts_of(candidate)
+    if not (finds := values.cases_found(candidate)):
+        return 1.0
+    alerts = sum(part.rows_flagged(candidate) for part in parts) / values.repeats_of_a_row
+    share = sum(part.cases for part in parts) / sum(len(part.sample.positive) for part in parts)
+    return float(special.betainc(finds, alerts - finds + 1, share))
 
 
 def is_ranked_far_worse(values: Values, candidate: str, blunt: Bluntness | None) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from comparer.arrays import Ints
+from comparer.arrays import Bools, Ints
 from comparer.measure.folds import SweptFold, SweptRun
 from comparer.measure.measurement import Measurement, is_averaged
 from comparer.measure.metrics import Metric, Source
@@ -148,7 +148,9 @@ class Part:
         return (cut.counts_within if holds_the_cut else cut.drifting_within)(self.scope, rows)
 
     def cases_found(self, model: str) -> float:
-        """How many of its positive rows the model's runs flag, on average."""
+        return self.rows_flagged(model, self.sample.positive)
+
+    def rows_flagged(self, model: str, among: Bools | slice = slice(None)) -> float:
+        """On average over the model's runs, and whatever they weigh."""
         runs = self.fold.runs[model]
-        found = [run.cut.shares[self.index][self.sample.positive].sum() for run in runs]
-        return float(sum(found) / len(found))
+        return float(sum(run.cut.shares[self.index][among].sum() for run in runs) / len(runs))

@@ -58,6 +58,10 @@ class Resampled:
     def by_repeat(self) -> Floats:
         return self.lanes[None] if self.repeats is None else self.repeats
 
+    @property
+    def by_run(self) -> tuple[float, ...]:
+        return self.runs or (self.value,)
+
     def within(self, least: float, most: float) -> Resampled:
         """Sums of weights can overshoot a bound by a rounding error."""
         least, most = max(least, self.least), min(most, self.most)
@@ -123,7 +127,7 @@ class Inference:
     def interval(self, metric: Resampled, widening: float = 1.0) -> Interval:
         alone = replace(metric, cases_down=min(metric.cases_down, metric.cases_alone))
         down, up = self._with_unseen_case(alone, UNSEEN_ALONE)
-        variance = variance_of(metric.lanes, [metric.by_repeat], self.design)
+        variance = variance_of(metric.lanes, [metric.by_repeat], self.design, runs=[metric.by_run])
         bounds = (metric.least, metric.most)
         return self._percentiles(metric.lanes, down, up, variance, widening, bounds)
 
@@ -147,8 +151,10 @@ class Inference:
             # A mean over parts has less noise than each, but all of their bias.
             bias = BIAS_OVER_RESAMPLED * float(np.mean(self.design.draws(lanes)) - lanes[0])
             down, up = down - max(bias, 0), up - min(bias, 0)
-        repeats = [new.by_repeat, old.by_repeat]
-        variance = variance_of(lanes, repeats, self.design, lender.repeats if lender else None)
+        repeats, runs = [new.by_repeat, old.by_repeat], [new.by_run, old.by_run]
+        variance = variance_of(
+            lanes, repeats, self.design, lender.repeats if lender else None, runs
+        )
         bounds = (new.least - old.most, new.most - old.least)
         return self._percentiles(lanes, down, up, variance, widening, bounds)
 

@@ -87,12 +87,16 @@ class _Term:
 
 
 def variance_of(
-    lanes: Floats, repeats: Sequence[Floats], design: Design, lender: Floats | None = None
+    lanes: Floats,
+    repeats: Sequence[Floats],
+    design: Design,
+    lender: Floats | None = None,
+    runs: Sequence[Sequence[float]] = (),
 ) -> Variance:
     """Of one model's metric, or of a difference.
 
-    `repeats` has each model's metric as [run or fold, lane]. A model with one run borrows the
-    spread of the `lender`'s runs.
+    `repeats` has each model's metric as [run or fold, lane], and `runs` its runs' values. A model
+    with one run borrows the spread of the `lender`'s runs.
     """
     resampled = _spread(design.draws(lanes))
     terms = _between_repeats(repeats, design, lender)
@@ -109,6 +113,8 @@ def variance_of(
             for runs, share in _run_shares(repeats, design, lender)
         ]
         rows = max(0.0, resampled - sum(shown))
+    if runs and design.fold_overlap is not None:  # a run's luck may be the same in all its folds
+        terms += _terms(_run_shares([np.array(each)[:, None] for each in runs], design, None))
     between_repeats = sum(term.variance for term in terms)
 
     periods = 0.0
@@ -137,6 +143,10 @@ def _between_repeats(
     if design.fold_overlap is not None and len(folds := _paired(repeats)) > 1:
         # Nadeau and Bengio's correction, for the training rows that folds share.
         shares = [(folds, 1 / len(folds) + design.fold_overlap)]
+    return _terms(shares)
+
+
+def _terms(shares: list[tuple[Floats, float]]) -> list[_Term]:
     return [_Term(share * float(each[:, 0].var(ddof=1)), len(each) - 1) for each, share in shares]
 
 

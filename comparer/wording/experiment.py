@@ -27,10 +27,9 @@ def _runs(review: Review) -> list[str]:
     pair = featured.candidate, study.reference
     if not study.has_runs:
         return []
-    spans, runs_are_repeats = [], review.measurement.fold_overlap is None
+    spans = []
     for model in pair:
-        found = review.overall.of(model, review.plan.decider)
-        values = found.runs or (found.value,)
+        values = review.overall.of(model, review.plan.decider).by_run
         if np.isnan(values).any():
             spans.append(f"a run of {quoted(model)} has no value")
             continue
@@ -38,12 +37,11 @@ def _runs(review: Review) -> list[str]:
             f"the {len(values)} runs of {quoted(model)} score {decimal(min(values))} to "
             f"{decimal(max(values))}"
             if len(values) > 1
-            else f"{quoted(model)} has one run"
-            + ", which is taken to vary as the others do" * runs_are_repeats
+            else f"{quoted(model)} has one run, which is taken to vary as the others do"
         )
     opening = f"{spans[0]}, and {spans[1]}."
     sentences = [opening[0].upper() + opening[1:]]
-    if featured.deciding.interval.variance and runs_are_repeats:
+    if featured.deciding.interval.variance and review.measurement.fold_overlap is None:
         share = featured.deciding.interval.from_repeats
         source = "the luck of training" if share > 0.5 else "the choice of test rows"
         sentences.append(

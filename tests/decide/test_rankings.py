@@ -201,6 +201,19 @@ def test_but_not_in_a_group_that_is_given_up(old, new, is_allowed):
     assert (on_ranks.margin > 0) == is_allowed
 
 
+@pytest.mark.parametrize(("false_alerts", "is_allowed"), [(2, True), (3, False)])
+def test_nor_in_one_whose_alerts_may_be_random(false_alerts, is_allowed):
+    """Three in ten are cases. 5 of 7 such rows have a chance of 2.9%, and 5 of 8 one of 5.8%."""
+    labels, scores = simulate(12_000, 0.1, old=1.8, new=2.6)
+    cases, negatives = np.flatnonzero(labels)[:150], np.flatnonzero(labels == 0)[:350]
+    north = np.isin(np.arange(12_000), [*cases, *negatives])
+    scores["old"][north] -= 2
+    scores["new"][north | (scores["new"] < 2)] = 0
+    scores["new"][[*cases[:5], *negatives[:false_alerts]]] = 2
+    result = compare(labels, scores, guard={"north": north}, **GATE)
+    assert (guards(result)[NORTH].margin > 0, result.passed) == (is_allowed, is_allowed)
+
+
 def test_a_blunter_ranking_withholds_the_verdict_where_the_cut_cannot_tell():
     result = floored(8000, lift=2.1, groups=6, floor=2.4, one_in=50, threshold=2.5)
     blocking = [guard for guard in guards(result).values() if guard.blocks]

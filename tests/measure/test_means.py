@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import softmax
 from sklearn import metrics as sk
 
@@ -108,6 +109,17 @@ def test_runs_within_folds_are_averaged_and_add_no_folds():
         for each in (once, thrice)
     )
     assert (copied.low, copied.high) == pytest.approx((alone.low, alone.high))
+
+
+def test_a_runs_luck_widens_the_range_although_all_folds_agree():
+    labels, scores = simulate(4000, 0.3, old=1.5, new=1.5)
+    runs = {"old": [scores["old"]], "new": [scores["old"] + k * labels for k in (0.1, 0.5, 0.9)]}
+    options = {"fold": np.arange(4000) % 10, "id": "none", "decide_on": "roc_auc", "resamples": 200}
+    result = compare(labels, as_runs({m: np.array(own) for m, own in runs.items()}), **options)
+    areas = [sk.roc_auc_score(labels, run) for run in runs["new"]]
+    error = np.std(areas, ddof=1) * np.sqrt(1 / 3 + 1)
+    gap = candidate(result).differences["roc_auc"]
+    assert (gap.high - gap.low) / 2 == pytest.approx(stats.t.ppf(0.975, 2) * error, rel=0.15)
 
 
 def test_the_order_of_runs_changes_no_interval():
