@@ -12,6 +12,9 @@ from comparer.measure.subsets import Part
 from comparer.measure.values import Values
 from comparer.stats.ranking import Ranking, rank
 
+# Ties that each hold less of the list cost next to nothing, and are not worth a second ranking.
+LARGE_TIE = 0.01
+
 
 class Ties:
     """Each model's first run stands for the others."""
@@ -21,12 +24,12 @@ class Ties:
         self._tied_reference = {}
         for new, old in zip(overall.parts_of(candidate), overall.parts_of(reference), strict=True):
             ranking = new.fold.runs[candidate][0].ranking
-            if ranking.levels < len(ranking.order):
+            if _has_a_large_tie(ranking):
                 in_use = old.fold.runs[reference][0].ranking
                 self._tied_reference[old.fold] = _with_scores_of(in_use, ranking)
 
     def cost_in(self, values: Values) -> float:
-        """To two places, so that a few stray ties cost nothing."""
+        """To two places, as the report gives it."""
         costs = [self._cost_in(part) for part in values.parts_of(self._reference)]
         defined = [cost for cost in costs if not math.isnan(cost)]
         return max(0.0, round(fmean(defined or [0]), 2))
@@ -39,6 +42,11 @@ class Ties:
         in_full = part.readings(self._reference, "curve")[0]
         area = METRICS["roc_auc"].measure
         return area(in_full).value - area(tied).value
+
+
+def _has_a_large_tie(ranking: Ranking) -> bool:
+    largest = np.diff(np.flatnonzero(ranking.ends_tie), prepend=-1).max()
+    return bool(largest > max(1, LARGE_TIE * len(ranking.order)))
 
 
 def _with_scores_of(ranking: Ranking, other: Ranking) -> Floats:

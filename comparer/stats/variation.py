@@ -109,8 +109,8 @@ def variance_of(
     else:
         # Obuchowski and Rockette: the runs' own spread replaces the part that resampling shows.
         shown = [
-            share * _resampled_between(design.draws(runs))
-            for runs, share in _run_shares(repeats, design, lender)
+            share * _resampled_between(design.draws(each))
+            for each, share in _run_shares(repeats, design, lender)
         ]
         rows = max(0.0, resampled - sum(shown))
     if runs and design.fold_overlap is not None:  # a run's luck may be the same in all its folds

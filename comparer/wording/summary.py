@@ -22,7 +22,6 @@ from comparer.wording.verdict import threshold_of
 from comparer.wording.workload import roc_auc_dissent
 
 FEWEST_ALERTS_FOR_A_RATE = 30
-
 # A tie is worth naming where it adds this share of the alerts.
 LARGE_TIE = 0.1
 

@@ -263,8 +263,8 @@ def _falls(evidence: Evidence) -> str:
         return f"{change(evidence)}, on too few sampled negatives to be sure: keep more of them"
     if evidence.may_be_only_blunt:
         return (
-            f"{change(evidence)}; its ranking is blunter everywhere, and this data cannot tell "
-            "whether that matters at the cut"
+            f"{change(evidence)}; coarse or top-heavy scores can do that, and this data cannot "
+            "tell whether it matters at the cut"
         )
     is_blurred = not evidence.judged or is_thin(evidence) or evidence.check.counts_amounts
     sureness = (

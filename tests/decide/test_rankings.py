@@ -222,7 +222,7 @@ def test_a_blunter_ranking_withholds_the_verdict_where_the_cut_cannot_tell():
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
     assert "tied_scores" in findings(result)
     result.save("a.md")
-    assert "cannot tell whether that matters at the cut" in Path("a.md").read_text()
+    assert "cannot tell whether it matters at the cut" in Path("a.md").read_text()
 
 
 @pytest.mark.parametrize(
@@ -273,9 +273,9 @@ def test_the_references_own_ties_are_not_broken_to_excuse_a_candidate():
     assert max(rank_margins(compare(labels, scores, guard=rows % 20, id="none", **GATE))) < 0.03
 
 
-def test_a_few_stray_ties_excuse_nothing():
+def test_ties_that_cost_next_to_nothing_excuse_nothing():
     labels, scores = simulate(12_000, 0.05, old=1.8, new=2.2)
-    scores["new"] = scores["new"].round(2)
+    scores["new"] = scores["new"].round(1)
     assert rank_margins(compare(labels, scores, guard=np.arange(12_000) % 20, **GATE)) == {0}
 
 
