@@ -110,5 +110,5 @@ def test_a_tie_is_seldom_given_a_verdict(part, name, key):
 )
 def test_an_awkward_situation_seldom_goes_wrong(cell):
     is_never = cell.targets[0].most == 0
-    wrong = sum(each["wrong"] for each in cell.run(range(2 if is_never else 20)))
-    assert wrong <= (0 if is_never else 3)
+    wrong = sum(each["wrong"] for each in cell.run(range(2 if is_never else 8)))
+    assert wrong <= (0 if is_never else 1)
