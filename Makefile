@@ -5,14 +5,16 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 # Without byte code, every process that a test starts would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 SAMPLE := $(BIN)/comparer --config sample_runs/alert_triage/comparer.toml
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet
+BROWSER_TESTS := tests/report/test_browser.py
 
-.PHONY: demo test lint pytest test-spark simulate benchmark generated picture
+.PHONY: demo test lint pytest test-browser test-spark simulate benchmark generated picture
 
 demo: .venv/product
 	$(SAMPLE) -o review.html -o review.pdf
 
 test: .venv/product
-	$(MAKE) --no-print-directory --jobs 2 lint pytest
+	$(MAKE) --no-print-directory --jobs 3 lint pytest test-browser
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -20,8 +22,12 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-pytest: .venv/tools .venv/chromium
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+pytest: .venv/tools
+	$(PYTEST) --numprocesses auto --dist worksteal --ignore $(BROWSER_TESTS)
+
+# Apart, so that the other tests need not wait for Chromium to be installed.
+test-browser: .venv/tools .venv/chromium
+	$(PYTEST) $(BROWSER_TESTS)
 
 test-spark: .venv/spark
 	$(BIN)/pytest --quiet -m spark tests/inputs/database
