@@ -46,9 +46,7 @@ class Judgement:
 
     @property
     def failed_guards(self) -> list[Evidence]:
-        """The largest loss first, but any in cases before one in rank, which says less."""
-        failed = [guard for guard in self.guards if guard.shown_worse]
-        return sorted(failed, key=lambda g: (g.check.metric is STANDING, g.most_gain))
+        return sorted((guard for guard in self.guards if guard.shown_worse), key=_gravity)
 
     def is_blocked_by(self, guard: Evidence) -> bool:
         return guard.shown_worse or any(guard is each for each in self.unshown_guards)
@@ -165,7 +163,7 @@ class Review:
         ):
             deciding = replace(deciding, lacking=deciding.lacking or negatives)
         guards = self._with_suspects(guards, would_pass=deciding.shown_within_margin)
-        unshown_guards = [guard for guard in guards if guard.is_suspect]
+        unshown_guards = sorted((guard for guard in guards if guard.is_suspect), key=_gravity)
         unshown_guards += [guard for guard in self._unshown(guards) if not guard.is_suspect]
         flags_alike = candidate in self.measurement.flags_alike
         # A decider in another unit, such as a cost, is itself about the rows that are flagged.
@@ -276,6 +274,11 @@ class Review:
             if of_cases and not any(guard.judged for guard in of_cases):
                 unshown.append(of_cases[0])
         return sorted(unshown, key=lambda guard: guard.least_gain if guard.judged else 0)
+
+
+def _gravity(guard: Evidence) -> tuple[bool, float]:
+    """The largest loss first, but any in cases before one in rank, which says less."""
+    return guard.check.metric is STANDING, guard.most_gain if guard.shown_worse else guard.gain
 
 
 def is_about_cases(evidence: Evidence) -> bool:

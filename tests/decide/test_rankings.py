@@ -221,8 +221,8 @@ def test_a_blunter_ranking_withholds_the_verdict_where_the_cut_cannot_tell():
     assert not any(guard.shown_worse for guard in blocking)
     assert (result.outcomes, result.passed) == ({"new": "inconclusive"}, False)
     assert "tied_scores" in findings(result)
-    result.save("a.md")
-    assert "cannot tell whether it matters at the cut" in Path("a.md").read_text()
+    assert "cannot tell whether it matters at the cut" in page_one(result)
+    assert min(blocking, key=lambda guard: guard.difference.value).description in page_one(result)
 
 
 @pytest.mark.parametrize(
