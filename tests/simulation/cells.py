@@ -5,6 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -103,6 +104,19 @@ def rates_table(subject, measured, columns):
         for each in measured
     ]
     return table([subject, "Trials", *columns.values()], rows)
+
+
+def designs_part(title, place, about, trial, trials, targets, columns, designs, held_out):
+    """A cell and a row for each design, all held to the same targets."""
+    cells = [
+        Cell(name, partial(trial, **design), trials, targets, name in held_out)
+        for name, design in (designs | held_out).items()
+    ]
+
+    def write(measured):
+        return paragraphs(about, rates_table("Design", measured.values(), columns))
+
+    return Part(title, place, cells, write)
 
 
 def paragraphs(*texts):

@@ -1,10 +1,8 @@
 """One group's loss rests on so few rows that no test can be sure to see it."""
 
-from functools import partial
-
 import numpy as np
 
-from tests.simulation.cells import Cell, Part, Target, paragraphs, rates_table
+from tests.simulation.cells import Target, designs_part
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
 from tests.support import guards, in_arms
@@ -102,14 +100,6 @@ def _trial(rng, loss, groups, one_in, size=5000, folds=0, is_trial=False):
 
 
 TARGETS = [Target("better", most=0.1), Target("unsaid", most=0.025), Target("bounded", most=0.025)]
-CELLS = [
-    Cell(name, partial(_trial, **design), TRIALS, TARGETS, name in HELD_OUT)
-    for name, design in (DESIGNS | HELD_OUT).items()
-]
-
-
-def _write(measured):
-    return paragraphs(ABOUT, rates_table("Design", measured.values(), COLUMNS))
-
-
-PART = Part("Losses that rest on a few rows", 69, CELLS, _write)
+PART = designs_part(
+    "Losses that rest on a few rows", 69, ABOUT, _trial, TRIALS, TARGETS, COLUMNS, DESIGNS, HELD_OUT
+)

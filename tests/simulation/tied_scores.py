@@ -1,10 +1,8 @@
 """Guards, where the candidate's scores were cut off or rounded, and so rank little."""
 
-from functools import partial
-
 import numpy as np
 
-from tests.simulation.cells import Cell, Part, Target, paragraphs, rates_table
+from tests.simulation.cells import Target, designs_part
 from tests.simulation.judging import result
 from tests.simulation.normal_scores import pair
 from tests.support import findings
@@ -88,14 +86,14 @@ TARGETS = [
     Target("untold", most=0.07),
     Target("random", most=0.1),
 ]
-CELLS = [
-    Cell(name, partial(_trial, **design), TRIALS, TARGETS, name in HELD_OUT)
-    for name, design in (DESIGNS | HELD_OUT).items()
-]
-
-
-def _write(measured):
-    return paragraphs(ABOUT, rates_table("Design", measured.values(), COLUMNS))
-
-
-PART = Part("Scores that were cut off or rounded", 69, CELLS, _write)
+PART = designs_part(
+    "Scores that were cut off or rounded",
+    69,
+    ABOUT,
+    _trial,
+    TRIALS,
+    TARGETS,
+    COLUMNS,
+    DESIGNS,
+    HELD_OUT,
+)
